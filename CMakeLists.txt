@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(Splatlight VERSION 0.1.0 LANGUAGES C CXX)
+
+option(SPLATLIGHT_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+set(SPLATLIGHT_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=, such as address,undefined")
+
+include(cmake/compiler.cmake)
+
+add_subdirectory(proto)
+add_subdirectory(core)
+add_subdirectory(server)
+add_subdirectory(client)
+add_subdirectory(examples)
+
+if(SPLATLIGHT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+
+include(cmake/tidy.cmake)

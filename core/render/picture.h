@@ -1,0 +1,39 @@
+// What a render gives.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "core/math/vector.h"
+
+namespace splatlight {
+
+/// Pixels, counted from the picture's top left corner.
+struct Rect {
+  int x = 0;
+  int y = 0;
+  int width = 0;
+  int height = 0;
+
+  [[nodiscard]] size_t area() const { return size_t(width) * size_t(height); }
+  /// Where the picture's pixel (`column`, `row`) lies in a plane that holds this rectangle.
+  [[nodiscard]] size_t index(int column, int row) const {
+    return size_t(row - y) * size_t(width) + size_t(column - x);
+  }
+};
+
+/// Planes over `rect`, row by row from the top. All but `rgba` are empty unless asked for.
+struct Picture {
+  Rect rect{};
+  std::vector<Vec4> rgba{};  ///< Linear radiance, premultiplied.
+  std::vector<float> depth{};
+  std::vector<Vec3> normal{};
+  std::vector<Rgb> albedo{};
+  std::vector<uint32_t> object_id{};
+
+  /// A copy of `part`, which lies inside `rect`.
+  [[nodiscard]] Picture crop(const Rect& part) const;
+};
+
+}  // namespace splatlight

@@ -1,0 +1,40 @@
+// Which splat set serves a view.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "core/scene/camera.h"
+
+namespace splatlight {
+
+class Scene;
+class SplatSet;
+
+/// A cube of a job's grid of viewpoints: its level of refinement, then x, y and z.
+using Cell = std::array<int64_t, 4>;
+
+/// Returns the further set of a job's cell: `simplify` of these viewpoints with the job's settings.
+/// The viewpoints follow from the job and the cell, so the two are a key to cache the set under.
+using CellSets = std::function<std::shared_ptr<const SplatSet>(const Cell& cell,
+                                                               std::span<const Camera> viewpoints)>;
+
+enum class Coverage : uint8_t {
+  kJob,     ///< The job's own set covers the view.
+  kCell,    ///< A further set does.
+  kTraced,  ///< None does: the renderer traces the scene until a path meets a splat.
+};
+
+struct ChosenSet {
+  std::shared_ptr<const SplatSet> set;
+  Coverage coverage = Coverage::kJob;
+};
+
+/// Tries the job's set with test rays from `camera`, then the set of the cell around the camera.
+ChosenSet choose_set(const Scene& scene, std::shared_ptr<const SplatSet> job_set,
+                     const Camera& camera, const CellSets& cell_sets);
+
+}  // namespace splatlight

@@ -1,0 +1,63 @@
+// From uploaded files to checked plain data, through the importer process.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "core/scene/camera.h"
+#include "core/scene/description.h"
+
+namespace splatlight::v1 {
+class Camera;
+}
+
+namespace splatlight::server {
+
+struct InputFile {
+  std::string name;
+  std::shared_ptr<const std::string> bytes;
+};
+
+struct LoadLimits {
+  uint64_t triangles = 200'000'000;               ///< Stored ones.
+  uint64_t instanced_triangles = 20'000'000'000;  ///< Instances counted.
+  uint64_t instances = 5'000'000;
+  uint64_t texture_pixels = 4'000'000'000;  ///< Of all images together.
+  uint64_t importer_memory = uint64_t{8} << 30;
+  std::chrono::seconds importer_time{600};
+};
+
+struct LoadOptions {
+  LoadLimits limits{};
+  std::stop_token stop{};  ///< Ends the importer; loading then throws Cancelled.
+  /// Told of about so many further bytes before they are taken in. May block or throw.
+  std::function<void(size_t)> reserve{};
+};
+
+struct NamedCamera {
+  std::string name;
+  Camera camera;  ///< Its `aspect` is 0 if the file gives none.
+};
+
+struct LoadedScene {
+  ModelDescription model;
+  std::vector<NamedCamera> cameras;
+  std::vector<Camera> walkthrough;
+  std::vector<std::string> warnings;
+};
+
+/// These throw what "server/errors.h" declares. They are safe to call from several threads.
+LoadedScene load_scene(const InputFile& main, const std::vector<InputFile>& assets,
+                       bool allow_missing_textures, const LoadOptions& options);
+EnvironmentDescription load_environment(const InputFile& map, const LoadOptions& options);
+
+/// Checks a camera and fills in its defaults, except that `aspect` stays 0. Throws BadInput.
+Camera camera_from_message(const v1::Camera& message);
+v1::Camera camera_to_message(const Camera& camera);
+
+}  // namespace splatlight::server
