@@ -1,0 +1,45 @@
+find_package(absl REQUIRED)
+find_package(fmt REQUIRED GLOBAL)
+find_package(glm REQUIRED)
+find_package(meshoptimizer REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Protobuf REQUIRED)
+find_package(TBB REQUIRED)
+# In this order: Debian's Draco exports its own, older copies of the other two.
+pkg_check_modules(PARSERS REQUIRED IMPORTED_TARGET tinygltf stb draco)
+pkg_check_modules(OPENIMAGEIO REQUIRED IMPORTED_TARGET OpenImageIO)
+
+# What the server shares with the importer.
+add_custom_command(
+  OUTPUT importer.pb.cc
+  COMMAND protobuf::protoc -I${CMAKE_CURRENT_SOURCE_DIR}/protocol -I${PROJECT_SOURCE_DIR}/proto
+          --cpp_out=. importer.proto
+  DEPENDS protocol/importer.proto ${PROJECT_SOURCE_DIR}/proto/splatlight/v1/scene.proto)
+add_library(splatlight_import_protocol STATIC
+  protocol/channel.cc ${CMAKE_CURRENT_BINARY_DIR}/importer.pb.cc)
+target_include_directories(splatlight_import_protocol PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(splatlight_import_protocol SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(splatlight_import_protocol PUBLIC splatlight_messages glm::glm fmt::fmt)
+
+add_library(splatlight-import-images MODULE images/openimageio.cc)
+target_include_directories(splatlight-import-images PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(splatlight-import-images PRIVATE PkgConfig::OPENIMAGEIO fmt::fmt)
+set_target_properties(splatlight-import-images PROPERTIES
+  PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+
+add_library(splatlight_formats STATIC
+  files.cc output.cc splatscene.cc text.cc images/decoder.cc
+  gltf/accessor.cc gltf/animation.cc gltf/document.cc gltf/draco.cc gltf/materials.cc
+  gltf/nodes.cc gltf/primitive.cc gltf/scene.cc gltf/views.cc)
+target_compile_definitions(splatlight_formats PRIVATE GLM_ENABLE_EXPERIMENTAL
+  IMAGE_MODULE="$<TARGET_FILE_NAME:splatlight-import-images>")
+target_link_libraries(splatlight_formats PUBLIC splatlight_import_protocol absl::strings
+  meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::PARSERS TBB::tbb
+  ${CMAKE_DL_LIBS})
+
+add_executable(splatlight-import main.cc)
+target_link_libraries(splatlight-import PRIVATE splatlight_formats)
+target_compile_definitions(splatlight-import PRIVATE
+  $<$<BOOL:${SPLATLIGHT_SANITIZE}>:SPLATLIGHT_SANITIZED>)
+add_dependencies(splatlight-import splatlight-import-images)

@@ -1,0 +1,79 @@
+#include "server/import/images/decoder.h"
+
+#include <dlfcn.h>
+#include <stb/stb_image.h>
+
+#include <climits>
+#include <filesystem>
+
+#include "server/import/images/openimageio.h"
+#include "server/import/text.h"
+
+namespace splatlight::importer {
+namespace {
+
+constexpr uint64_t kMaxPixelsOfOneImage = uint64_t{1} << 28;
+
+auto* load_openimageio() {
+  const auto path = std::filesystem::read_symlink("/proc/self/exe").replace_filename(IMAGE_MODULE);
+  void* module = dlopen(path.c_str(), RTLD_LAZY);
+  if (module == nullptr) throw std::runtime_error(dlerror());
+  return reinterpret_cast<decltype(&splatlight_decode_image)>(
+      dlsym(module, "splatlight_decode_image"));
+}
+
+template <class Pixel>
+Raster<Pixel> decode_with_openimageio(const File& file, PixelFormat format, auto admit) {
+  static auto* const decode = load_openimageio();
+  Raster<Pixel> raster;
+  const bool decoded = decode(*file.bytes, format, [&](uint32_t width, uint32_t height) {
+    admit(width, height);
+    raster = Raster<Pixel>::allocate(width, height);
+    return raster.memory.get();
+  });
+  if (!decoded) fail("image '{}' is damaged, or of an unknown format", file.name);
+  return raster;
+}
+
+}  // namespace
+
+void Decoder::admit(const File& file, uint64_t width, uint64_t height) {
+  const uint64_t pixels = width * height;
+  if (pixels == 0) fail("image '{}' has no pixels", file.name);
+  if (pixels > kMaxPixelsOfOneImage) {
+    throw server::LimitExceeded(fmt::format("image '{}' has {}x{} pixels; the limit is {}",
+                                            file.name, width, height, kMaxPixelsOfOneImage));
+  }
+  if (const uint64_t total = pixels_ += pixels; total > pixel_limit_) {
+    throw server::LimitExceeded(
+        fmt::format("at least {} texture pixels; the limit is {}", total, pixel_limit_));
+  }
+}
+
+Texels Decoder::texture(const File& file) {
+  if (!file.bytes) fail("image '{}' is missing", file.name);
+  const auto* data = reinterpret_cast<const stbi_uc*>(file.bytes->data());
+  const int size = static_cast<int>(std::min<size_t>(file.bytes->size(), INT_MAX));
+  int width = 0;
+  int height = 0;
+  if (stbi_is_hdr_from_memory(data, size) ||
+      !stbi_info_from_memory(data, size, &width, &height, nullptr)) {
+    return decode_with_openimageio<glm::u8vec4>(file, PixelFormat::kRgbaBytes,
+                                                [&](auto... sides) { admit(file, sides...); });
+  }
+  admit(file, std::abs(width), std::abs(height));  // A top-down BMP's height is negative.
+  void* memory = stbi_load_from_memory(data, size, &width, &height, nullptr, STBI_rgb_alpha);
+  if (memory == nullptr) {
+    const char* reason = stbi_failure_reason();
+    if (reason != nullptr && reason == std::string_view("outofmem")) throw std::bad_alloc();
+    fail("image '{}' is damaged", file.name);
+  }
+  return {static_cast<uint32_t>(width), static_cast<uint32_t>(height), {memory, &std::free}};
+}
+
+Raster<Rgb> Decoder::environment(const File& file) {
+  return decode_with_openimageio<Rgb>(file, PixelFormat::kLinearRgbFloats,
+                                      [&](auto... sides) { admit(file, sides...); });
+}
+
+}  // namespace splatlight::importer

@@ -1,0 +1,18 @@
+// The interface of the module that holds OpenImageIO. That library takes longer to load than most
+// scenes do, so the importer loads it only for formats that stb_image lacks.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+
+namespace splatlight::importer {
+
+enum class PixelFormat : uint8_t { kRgbaBytes, kLinearRgbFloats };
+
+/// Decodes into the memory that `allocate` returns. False if the file is damaged or no image.
+extern "C" bool splatlight_decode_image(
+    std::string_view file, PixelFormat format,
+    const std::function<void*(uint32_t width, uint32_t height)>& allocate);
+
+}  // namespace splatlight::importer

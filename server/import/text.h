@@ -1,0 +1,26 @@
+// Names and messages that come out of files.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string>
+#include <string_view>
+
+#include "server/errors.h"
+
+namespace splatlight::importer {
+
+/// `text` as one line of valid UTF-8, cut to a length that suits a message.
+std::string printable(std::string_view text);
+
+/// In lower case, with its dot.
+std::string extension_of(std::string_view name);
+
+std::string_view without_byte_order_mark(std::string_view text);
+
+template <class... Args>
+[[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) {
+  throw server::BadInput(fmt::format(format, std::forward<Args>(args)...));
+}
+
+}  // namespace splatlight::importer
