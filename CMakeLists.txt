@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Splatlight VERSION 0.1.0 LANGUAGES C CXX)
 
 option(SPLATLIGHT_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(SPLATLIGHT_FUZZ "Build the libFuzzer programs, with Clang" OFF)
 set(SPLATLIGHT_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=, such as address,undefined")
 
 include(cmake/compiler.cmake)
@@ -15,6 +16,10 @@ add_subdirectory(examples)
 if(SPLATLIGHT_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(SPLATLIGHT_FUZZ)
+  add_subdirectory(tests/fuzz)
 endif()
 
 include(cmake/tidy.cmake)
