@@ -1,0 +1,73 @@
+// What the command line asks for.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "splatlight/options.h"
+#include "splatlight/v1/service.pb.h"
+
+namespace splatlight::client {
+
+enum class Command : uint8_t {
+  kRender,
+  kSimplify,
+  kInspect,
+  kListJobs,
+  kShowJob,
+  kDeleteJob,
+  kStatus
+};
+
+struct FrameRange {
+  unsigned first = 0;
+  unsigned last = 0;
+};
+
+struct Shard {
+  unsigned index = 0;
+  unsigned count = 1;
+};
+
+struct Arguments {
+  Command command = Command::kListJobs;
+  bool json = false;
+  bool quiet = false;
+  Options server{.address = ""};  ///< With no address, a private server is started.
+  std::filesystem::path token_file;
+
+  // The job: an id, or what to submit.
+  std::string job;
+  std::filesystem::path scene;
+  std::filesystem::path asset_root;
+  bool allow_missing_textures = false;
+  std::filesystem::path environment_map;
+  v1::CreateJobRequest submission;  ///< Without files or views.
+  std::filesystem::path views_file;
+  unsigned turntable = 0;
+  bool walkthrough = false;
+
+  // The pictures.
+  v1::RenderRequest request;  ///< Without job or camera.
+  std::optional<std::string> camera_name;
+  bool all_cameras = false;
+  v1::Camera camera_changes;  ///< What is set here replaces that of the single camera.
+  std::vector<FrameRange> frames;
+  Shard shard;
+  bool skip_existing = false;
+  std::optional<float> exposure;
+  float exposure_bias = 0;
+  bool write_cameras = false;
+  std::string display;
+
+  std::string output;
+  std::filesystem::path export_mesh;
+  std::filesystem::path export_rays;
+};
+
+/// Nothing if help or the version was asked for, and has been printed. Throws Error.
+std::optional<Arguments> parse_arguments(int argc, const char* const* argv);
+
+}  // namespace splatlight::client

@@ -1,0 +1,93 @@
+#include "client/cli/batch.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "client/text/text.h"
+#include "splatlight/error.h"
+
+namespace splatlight::client {
+namespace {
+
+const v1::Camera& find_camera(const v1::SceneInfo& scene, const std::string& name) {
+  std::vector<std::string> names;
+  for (const v1::Camera& camera : scene.cameras()) {
+    if (camera.name() == name) return camera;
+    names.push_back(fmt::format("{} \"{}\"", names.size(), camera.name()));
+  }
+  const auto number = parse_number<unsigned>(name);
+  if (number && *number < names.size()) return scene.cameras(int(*number));
+  if (names.empty()) names.emplace_back("none");
+  throw Error(fmt::format("no camera \"{}\": the scene has {}", name, fmt::join(names, ", ")));
+}
+
+std::vector<View> pick_cameras(const Arguments& arguments, const v1::SceneInfo& scene) {
+  if (arguments.all_cameras) {
+    if (scene.cameras().empty()) throw Error("--all-cameras: the scene has no cameras");
+    std::vector<View> views;
+    for (const v1::Camera& camera : scene.cameras()) views.push_back({camera});
+    return views;
+  }
+  v1::Camera camera;
+  if (arguments.camera_name) {
+    camera = find_camera(scene, *arguments.camera_name);
+  } else if (!arguments.camera_changes.has_position()) {
+    camera = scene.default_camera();
+  }
+  if (arguments.camera_changes.has_up()) camera.clear_up();  // Merging would keep its zeros out.
+  camera.MergeFrom(arguments.camera_changes);
+  check_camera(camera);
+  return {{camera}};
+}
+
+}  // namespace
+
+OutputPattern::OutputPattern(const std::string& pattern) : before_(pattern) {
+  for (size_t at = pattern.find('%'); at != pattern.npos; at = pattern.find('%', at + 1)) {
+    const size_t end = pattern.find_first_not_of("0123456789", at + 1);
+    if (end == pattern.npos || pattern[end] != 'd') continue;
+    const std::string width = pattern.substr(at + 1, end - at - 1);
+    if (!width.empty() && (width[0] != '0' || width.size() > 2)) continue;
+    if (has_number() || pattern.find('/', end) != pattern.npos) {
+      throw Error(fmt::format("{}: the frame number goes once, in the file's own name", pattern));
+    }
+    before_ = pattern.substr(0, at);
+    digits_ = parse_number<int>(width).value_or(1);
+    after_ = pattern.substr(end + 1);
+  }
+}
+
+std::filesystem::path OutputPattern::path(unsigned frame) const {
+  return has_number() ? fmt::format("{}{:0{}}{}", before_, frame, digits_, *after_) : before_;
+}
+
+std::vector<Frame> plan_frames(const Arguments& arguments, const v1::SceneInfo& scene,
+                               std::vector<View> batch) {
+  if (batch.empty()) batch = pick_cameras(arguments, scene);
+  for (const FrameRange& range : arguments.frames) {
+    if (range.last >= batch.size()) {
+      throw Error(fmt::format("--frames: there is no frame {}; they run from 0 to {}", range.last,
+                              batch.size() - 1));
+    }
+  }
+  const OutputPattern pattern(arguments.output);
+  std::vector<Frame> frames;
+  for (unsigned number = 0; number < batch.size(); ++number) {
+    const auto holds_it = [&](FrameRange range) {
+      return range.first <= number && number <= range.last;
+    };
+    if (!arguments.frames.empty() && std::ranges::none_of(arguments.frames, holds_it)) continue;
+    frames.push_back({number, std::move(batch[number]), pattern.path(number)});
+  }
+  if (frames.size() > 1 && !pattern.has_number()) {
+    throw Error(fmt::format("{} pictures cannot all go to {}: use a name like frame_%04d.png",
+                            frames.size(), arguments.output));
+  }
+  std::erase_if(frames, [&](const Frame& frame) {
+    return frame.number % arguments.shard.count != arguments.shard.index;
+  });
+  return frames;
+}
+
+}  // namespace splatlight::client

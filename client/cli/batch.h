@@ -1,0 +1,34 @@
+// Which pictures a render command makes, and where they go.
+#pragma once
+
+#include "client/cli/arguments.h"
+#include "client/views/views.h"
+
+namespace splatlight::client {
+
+/// A path whose file name may hold the frame number, as %d or %04d. Any other % is just a %.
+class OutputPattern {
+ public:
+  explicit OutputPattern(const std::string& pattern);
+
+  [[nodiscard]] bool has_number() const { return after_.has_value(); }
+  [[nodiscard]] std::filesystem::path path(unsigned frame) const;
+
+ private:
+  std::string before_;
+  int digits_ = 1;
+  std::optional<std::string> after_;
+};
+
+struct Frame {
+  unsigned number = 0;
+  View view;
+  std::filesystem::path output;
+};
+
+/// Of `batch`, or else of the cameras that the flags pick from the scene: those that --frames and
+/// --shard leave. Throws Error.
+std::vector<Frame> plan_frames(const Arguments& arguments, const v1::SceneInfo& scene,
+                               std::vector<View> batch);
+
+}  // namespace splatlight::client

@@ -1,0 +1,273 @@
+// Every command and flag, with its help.
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "client/cli/values.h"
+#include "client/views/views.h"
+
+namespace splatlight::client {
+namespace {
+
+using Text = const std::string&;
+
+/// One heading of a command's help.
+class Group {
+ public:
+  Group(CLI::App* command, std::string title) : command_(command), title_(std::move(title)) {}
+
+  CLI::Option* value(Text name, Text form, Text help, const std::function<void(Text)>& set) {
+    const auto checked = [=](Text text) {
+      try {
+        if (text.empty()) throw Error("expected " + form);
+        set(text);
+      } catch (const Error& error) {
+        throw Error(fmt::format("{} \"{}\": {}", name, text, error.what()));
+      }
+    };
+    return command_->add_option_function<std::string>(name, checked, help)
+        ->type_name(form)
+        ->group(title_);
+  }
+
+  template <class String>
+  CLI::Option* text(Text name, Text form, Text help, String& target) {
+    return value(name, form, help, [&target](Text given) { target = given; });
+  }
+
+  /// `set` gets the position of the choice in `form`, such as "a|b|c".
+  CLI::Option* choice(Text name, Text form, Text help, const std::function<void(int)>& set) {
+    return value(name, form, help, [=](Text given) {
+      const auto choices = split(form, "|");
+      const auto chosen = std::ranges::find(choices, given);
+      if (chosen == choices.end()) throw Error("expected " + form);
+      set(int(chosen - choices.begin()));
+    });
+  }
+
+  CLI::Option* flag(Text name, Text help, const std::function<void()>& set) {
+    return command_->add_flag_callback(name, set, help)->group(title_);
+  }
+
+  CLI::Option* flag(Text name, Text help, bool& target) {
+    return flag(name, help, [&target] { target = true; });
+  }
+
+ private:
+  CLI::App* command_;
+  std::string title_;
+};
+
+constexpr const char* kJobGroup = "Job (refused beside --job)";
+
+void add_common_flags(CLI::App& app, Arguments& a) {
+  Group output(&app, "Options");
+  output.flag("--json", "Print one JSON object on standard output", a.json);
+  output.flag("-q,--quiet", "Print no progress", a.quiet);
+  Group server(&app, "Server");
+  server
+      .text("--server", "ADDRESS", "HOST:PORT or unix:PATH; default: start a private server",
+            a.server.address)
+      ->envname("SPLATLIGHT_SERVER");
+  server.flag("--tls", "Use TLS, with the system's authorities", a.server.tls)
+      ->envname("SPLATLIGHT_TLS");
+  server.text("--tls-ca", "FILE", "Use TLS, with this authority", a.server.tls_ca)
+      ->envname("SPLATLIGHT_TLS_CA");
+  server.text("--tls-cert", "FILE", "The client's certificate", a.server.tls_cert)
+      ->envname("SPLATLIGHT_TLS_CERT");
+  server.text("--tls-key", "FILE", "The client's key", a.server.tls_key)
+      ->envname("SPLATLIGHT_TLS_KEY");
+  server.text("--token-file", "FILE", "Holds the token; or set SPLATLIGHT_TOKEN", a.token_file)
+      ->envname("SPLATLIGHT_TOKEN_FILE");
+  server
+      .value("--retry-seconds", "SECONDS", "Patience with a server that goes away; default: 60",
+             [&](Text t) { a.server.retry_seconds = parse_between(t, 0.0); })
+      ->envname("SPLATLIGHT_RETRY_SECONDS");
+}
+
+void add_scene_flags(Group group, Arguments& a) {
+  group.text("--asset-root", "FOLDER", "Also send assets from under this folder", a.asset_root);
+  group.flag("--allow-missing-textures", "Go on without textures that cannot be found",
+             a.allow_missing_textures);
+}
+
+void add_job_flags(CLI::App* command, Arguments& a) {
+  Group options(command, "Options");
+  options.text("scene", "FILE", "glTF, OBJ, PLY, STL, FBX, COLLADA or .splatscene", a.scene);
+  options.text("--job", "ID", "A job that the server holds, in place of a scene", a.job);
+  Group job(command, kJobGroup);
+  add_scene_flags(job, a);
+  v1::CreateJobRequest& s = a.submission;
+  job.value("--environment", "FILE|R,G,B", "An .hdr or .exr map, or a constant radiance",
+            [&](Text t) { parse_environment(t, a); });
+  job.value("--environment-rotation", "DEGREES", "Turn the map about +Y", [&](Text t) {
+    s.mutable_environment()->set_rotation_degrees(parse_between(t, -360.F, 360.F));
+  });
+  job.value("--environment-strength", "FACTOR", "Scale the environment's light",
+            [&](Text t) { s.mutable_environment()->set_strength(parse_between(t, 0.F)); });
+  job.text("--views", "FILE", "A batch of views, as JSON or CSV", a.views_file);
+  job.value("--turntable", "N", "A batch of N views around the model",
+            [&](Text t) { a.turntable = parse_between<unsigned>(t, 1, kMostViews); });
+  job.flag("--walkthrough", "The scene's camera animation, as a batch", a.walkthrough);
+  job.value("--rays", "N", "First rays; default: as the covered area needs",
+            [&](Text t) { s.mutable_settings()->set_rays(parse_between<uint64_t>(t, 1)); });
+  job.choice("--shape", "disc|ellipse|clipped", "The outline of splats",
+             [&](int i) { s.mutable_settings()->set_shape(v1::SplatShape(i + 1)); });
+  job.flag("--no-adjust", "Leave the splats as fitted",
+           [&] { s.mutable_settings()->set_no_adjust(true); });
+}
+
+void add_camera_flags(Group camera, Arguments& a) {
+  v1::Camera& c = a.camera_changes;
+  camera.text("--camera", "NAME", "One of the scene's cameras, by name or number", a.camera_name);
+  camera.flag("--all-cameras", "The scene's cameras, as a batch", a.all_cameras);
+  CLI::Option* from = camera.value("--look-from", "X,Y,Z", "The camera's position",
+                                   [&](Text t) { parse_vector(t, *c.mutable_position()); });
+  CLI::Option* at = camera.value("--look-at", "X,Y,Z", "The point in the middle of the picture",
+                                 [&](Text t) { parse_vector(t, *c.mutable_target()); });
+  at->needs(from->needs(at));
+  camera.value("--up", "X,Y,Z", "Default: 0,1,0",
+               [&](Text t) { parse_vector(t, *c.mutable_up()); });
+  camera.value("--fov", "DEGREES", "Vertical field of view; default: the camera's, or 45",
+               [&](Text t) { c.set_fov_degrees(parse_between(t, 0.001F, 179.9F)); });
+  camera.value("--shift", "X,Y", "Lens shift, right and up, in picture heights",
+               [&](Text t) { parse_shift(t, c); });
+  camera.value("--aperture", "RADIUS", "Lens radius in scene units, for depth of field",
+               [&](Text t) { c.set_aperture_radius(parse_between(t, 0.F)); });
+  camera.value("--focus", "DISTANCE", "Of the sharp plane; default: the target's",
+               [&](Text t) { c.set_focus_distance(parse_between(t, 0.F)); });
+  camera.flag("--panorama", "360 by 180 degrees",
+              [&] { c.set_projection(v1::Camera::PROJECTION_PANORAMA); });
+}
+
+void add_sampling_flags(Group sampling, v1::RenderRequest& r) {
+  sampling.choice("--mode", "splats|splats-only|exact", "What rays meet; default: splats",
+                  [&](int i) { r.set_mode(v1::Mode(i)); });
+  sampling.choice("--quality", "draft|standard|final", "Default: standard", [&](int i) {
+    r.set_quality(std::array{v1::QUALITY_DRAFT, v1::QUALITY_UNSPECIFIED, v1::QUALITY_FINAL}[i]);
+  });
+  sampling.value("--samples", "N", "Camera samples a pixel, in place of --quality",
+                 [&](Text t) { r.set_samples(parse_between<uint32_t>(t, 1)); });
+  sampling.value("--time", "SECONDS", "Sample each picture for about this long",
+                 [&](Text t) { r.set_seconds(parse_between(t, 0.001)); });
+  sampling.flag("--no-denoise", "Keep the noise", [&] { r.set_no_denoise(true); });
+  sampling.choice("--filter", "tent|box", "Pixel filter; default: tent",
+                  [&](int i) { r.set_filter(v1::Filter(i)); });
+  sampling.value("--seed", "N", "Changes the second rays, not the job",
+                 [&](Text t) { r.set_seed(parse_between<uint32_t>(t, 0)); });
+}
+
+void add_picture_flags(Group picture, Arguments& a) {
+  picture
+      .text("-o,--output", "FILE", ".png, .jpg or .exr; for a batch, like frame_%04d.png", a.output)
+      ->required();
+  picture.value("--size", "WxH", "Default: about 1280x720, in the camera's shape",
+                [&](Text t) { parse_size(t, a.request); });
+  picture.value("--region", "X,Y,W,H", "Render only these pixels, from the top left",
+                [&](Text t) { parse_region(t, *a.request.mutable_region()); });
+  picture.value("--exposure", "STOPS", "In place of the automatic one; 0 shows radiance 1 as white",
+                [&](Text t) { a.exposure = parse_between(t, -kMostStops, kMostStops); });
+  picture.value("--exposure-bias", "STOPS", "Brighter or darker than otherwise",
+                [&](Text t) { a.exposure_bias = parse_between(t, -kMostStops, kMostStops); });
+  picture.flag("--transparent", "Give the background alpha 0",
+               [&] { a.request.set_transparent(true); });
+  picture.flag("--layers", "Add depth, normal, albedo and object id to an EXR",
+               [&] { a.request.set_layers(true); });
+  picture.flag("--write-cameras", "Write pose and intrinsics beside each picture", a.write_cameras);
+  picture.text("--display", "HOST:PORT", "Show the picture in tev as it converges", a.display);
+  picture.value("--frames", "LIST", "Only these of a batch, such as 0-9,15",
+                [&](Text t) { a.frames = parse_frames(t); });
+  picture.value("--shard", "I/N", "Only every Nth frame, from frame I", [&](Text t) {
+    a.shard = parse_shard(t);
+    a.server.shard = a.shard.index;
+  });
+  picture.flag("--skip-existing", "Leave out pictures that are already there", a.skip_existing);
+}
+
+/// Refuses the flags `others`, and all but one of `exclusive`, beside any one of `exclusive`.
+void refuse_together(const CLI::App& command, const std::vector<std::string>& exclusive,
+                     std::vector<std::string> others) {
+  const auto given = [&](Text name) {
+    const CLI::Option* option = command.get_option_no_throw(name);
+    return option != nullptr && option->count() > 0;
+  };
+  for (Text name : exclusive) {
+    const auto other = std::ranges::find_if(others, given);
+    if (given(name) && other != others.end()) {
+      throw Error(fmt::format("{} and {} cannot be used together", name, *other));
+    }
+    others.push_back(name);
+  }
+}
+
+void check_job_command(const CLI::App& command, const Arguments& a) {
+  if (a.scene.empty() == a.job.empty()) throw Error("name either a scene file or a --job");
+  for (const CLI::Option* option : command.get_options()) {
+    if (!a.job.empty() && option->get_group() == kJobGroup && option->count() > 0) {
+      throw Error(option->get_name() + " would change the job, so it cannot be used with --job");
+    }
+  }
+  refuse_together(command, {"--camera", "--look-from"}, {});
+  refuse_together(command, {"--views", "--turntable", "--walkthrough", "--all-cameras"},
+                  {"--camera", "--look-from", "--up", "--fov", "--shift", "--aperture", "--focus",
+                   "--panorama"});
+}
+
+}  // namespace
+
+std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
+  Arguments a;
+  CLI::App app("Renders globally lit pictures of a scene, on a server.", "splatlight");
+  app.set_version_flag("--version", "splatlight " SPLATLIGHT_VERSION);
+  app.get_formatter()->column_width(36);
+  app.require_subcommand(0, 1)->fallthrough();
+  app.footer("--json, --server and the other common flags: splatlight --help");
+  add_common_flags(app, a);
+  const auto add_command = [&](CLI::App* parent, Text name, Text help, Command command) {
+    return parent->add_subcommand(name, help)->preparse_callback([&a, command](size_t) {
+      a.command = command;
+    });
+  };
+
+  CLI::App* render = add_command(&app, "render", "Render pictures", Command::kRender);
+  add_picture_flags({render, "Picture"}, a);
+  add_camera_flags({render, "Camera"}, a);
+  add_sampling_flags({render, "Sampling"}, a.request);
+  add_job_flags(render, a);
+
+  CLI::App* simplify = add_command(&app, "simplify", "Build a job's splats", Command::kSimplify);
+  Group exports(simplify, "Exports");
+  exports.text("-o,--output", "FILE.ply", "The splats", a.output);
+  exports.text("--export-mesh", "FILE.glb", "The splats as a lit mesh", a.export_mesh);
+  exports.text("--export-rays", "FILE.csv", "The first rays", a.export_rays);
+  add_job_flags(simplify, a);
+
+  Group inspect(add_command(&app, "inspect", "Describe a scene", Command::kInspect), "Options");
+  inspect.text("scene", "FILE", "The scene's main file", a.scene)->required();
+  add_scene_flags(inspect, a);
+
+  CLI::App* jobs = add_command(&app, "jobs", "List, show or delete jobs", Command::kListJobs);
+  add_command(jobs, "list", "List your jobs (the default)", Command::kListJobs);
+  for (CLI::App* command : {add_command(jobs, "show", "Describe a job", Command::kShowJob),
+                            add_command(jobs, "delete", "Delete a job", Command::kDeleteJob)}) {
+    Group(command, "Options").text("id", "ID", "The job", a.job)->required();
+  }
+  add_command(&app, "status", "Describe the server and its load", Command::kStatus);
+  app.footer("A command's own flags: splatlight COMMAND --help");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    std::cout.flush();
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw Error(error.what());
+  }
+  if (app.get_subcommands().empty()) throw Error("name a command; splatlight --help lists them");
+  for (const CLI::App* command : {render, simplify}) {
+    if (command->parsed()) check_job_command(*command, a);
+  }
+  return a;
+}
+
+}  // namespace splatlight::client

@@ -1,0 +1,126 @@
+// The render command: a job, its frames, and their files.
+#include <fmt/core.h>
+
+#include <cmath>
+#include <future>
+
+#include "client/cli/batch.h"
+#include "client/cli/commands.h"
+#include "client/cli/reports.h"
+#include "client/cli/tev.h"
+#include "client/library/output_file.h"
+
+namespace splatlight::client {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path camera_file(fs::path picture) { return picture.replace_extension(".json"); }
+
+/// What can be told before anything is sent.
+void check_output(const Arguments& arguments) {
+  const fs::path path = OutputPattern(arguments.output).path(0);
+  const ImageFormat format = image_format(path);
+  if (arguments.request.layers() && format != ImageFormat::kExr) {
+    throw Error("--layers needs an .exr output");
+  }
+  if (arguments.request.transparent() && format == ImageFormat::kJpeg) {
+    throw Error("--transparent needs a .png or .exr output");
+  }
+  const OutputFile trial(path);
+}
+
+/// Moves the frames that --skip-existing leaves out to `skipped`, and checks the others' files.
+std::vector<Frame> frames_to_render(const Arguments& arguments, const Backend& backend,
+                                    JobWithViews& opened, std::vector<std::string>& skipped) {
+  std::vector<Frame> frames;
+  for (Frame& frame : plan_frames(arguments, opened.job.info.scene(), std::move(opened.views))) {
+    std::vector<fs::path> files = {frame.output};
+    if (arguments.write_cameras) files.push_back(camera_file(frame.output));
+    const auto is_done = [](const fs::path& file) {
+      return is_regular_file(file) && !is_empty(file);
+    };
+    if (arguments.skip_existing && std::ranges::all_of(files, is_done)) {
+      skipped.push_back(frame.output);
+      continue;
+    }
+    for (const fs::path& file : files) {
+      backend.protect_inputs(opened.job, file);
+      if (exists(file)) OutputFile trial(file);
+    }
+    frames.push_back(std::move(frame));
+  }
+  return frames;
+}
+
+RenderedFrame describe(const Arguments& arguments, const Frame& frame, const Picture& picture) {
+  const std::optional<float> stops = frame.view.exposure ? frame.view.exposure : arguments.exposure;
+  const float exposure = stops ? std::exp2(*stops) : picture.start.exposure();
+  RenderedFrame rendered{frame.number, frame.output, picture.start, picture.summary,
+                         exposure * std::exp2(arguments.exposure_bias)};
+  rendered.start.mutable_camera()->set_name(frame.view.camera.name());
+  return rendered;
+}
+
+void tell_of(const RenderedFrame& frame, Console& console) {
+  for (const std::string& warning : frame.start.warnings()) console.warn(warning);
+  if (frame.start.coverage() > v1::COVERAGE_JOB) {
+    console.warn(fmt::format("the job's splats do not cover the view of {}: {}", frame.output,
+                             frame.start.coverage() == v1::COVERAGE_CELL
+                                 ? "it uses a further splat set"
+                                 : "its light was traced in the scene"));
+  }
+}
+
+void write_frame(const Picture& picture, const RenderedFrame& frame, bool with_camera,
+                 Console& console) {
+  if (with_camera) write_file(camera_file(frame.output), describe_camera(frame));
+  save(picture, frame.output, frame.exposure);
+  console.note(fmt::format("wrote {} ({}x{}, {} samples)", frame.output, picture.width(),
+                           picture.height(), frame.summary.samples()));
+}
+
+}  // namespace
+
+std::string run_render(const Arguments& arguments, Backend& backend, Console& console) {
+  const auto began = std::chrono::steady_clock::now();
+  check_output(arguments);
+  std::optional<TevDisplay> display;
+  if (!arguments.display.empty()) display.emplace(arguments.display, arguments.output, console);
+  const auto show = [&](const Picture& picture, const v1::Tile& tile) {
+    if (display) display->show(picture, tile);
+  };
+
+  // One task at a time runs beside the server's work: loading the codecs, then writing each frame.
+  // Loading holds up new threads, so it starts once gRPC has made its own.
+  std::future<void> background;
+  JobWithViews opened =
+      backend.open_job([&] { background = std::async(std::launch::async, load_image_codecs); });
+  // An exact render builds no splats: there, making the job is the build.
+  RenderOutcome outcome{.job = opened.job.info.id(),
+                        .cached = arguments.request.mode() != v1::MODE_EXACT || opened.job.cached};
+  const std::vector<Frame> frames = frames_to_render(arguments, backend, opened, outcome.skipped);
+  if (!outcome.skipped.empty())
+    console.note(fmt::format("{} already there", outcome.skipped.size()));
+
+  for (const Frame& frame : frames) {
+    console.begin_frame(outcome.frames.size(), frames.size());
+    v1::RenderRequest request = arguments.request;
+    *request.mutable_camera() = frame.view.camera;
+    request.set_progressive(display && display->is_connected());
+    Picture picture = backend.client().render(opened.job, request, show);
+    outcome.cached = outcome.cached && picture.start.cached();
+    const RenderedFrame& done = outcome.frames.emplace_back(describe(arguments, frame, picture));
+    tell_of(done, console);
+    background.get();
+    background = std::async(std::launch::async, write_frame, std::move(picture), done,
+                            arguments.write_cameras, std::ref(console));
+  }
+  backend.release();
+  background.get();
+  outcome.costs = backend.client().costs();
+  outcome.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+  return Reporter(arguments.json).rendered(outcome, console.warnings());
+}
+
+}  // namespace splatlight::client

@@ -1,0 +1,72 @@
+// The render service as a C++ object.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "splatlight/error.h"
+#include "splatlight/options.h"
+#include "splatlight/picture.h"
+#include "splatlight/submission.h"
+
+namespace splatlight::client {
+
+class Connection;
+
+struct Job {
+  v1::Job info;
+  /// False if this client's submission made the job.
+  bool cached = true;
+  /// With it, a job that the server has lost is submitted again.
+  std::optional<Submission> submission{};
+};
+
+/// What a client's submissions have cost so far.
+struct Costs {
+  uint64_t uploaded_bytes = 0;
+  double upload_seconds = 0;
+  double import_seconds = 0;
+};
+
+/// Sees each tile once it is in the picture.
+using TileObserver = std::function<void(const Picture&, const v1::Tile&)>;
+
+/// Calls block, throw Error, and outlast dropped connections and restarted servers. One thread at
+/// a time may use a client; callbacks run on that thread.
+class Client {
+ public:
+  /// Connects, and throws at once if it cannot.
+  explicit Client(Options options);
+  ~Client();
+
+  /// These two upload what the server lacks, including the files that the scene names.
+  v1::SceneInfo inspect(Submission& submission);
+  Job submit(Submission submission);
+  Job find_job(const std::string& id);
+
+  v1::SimplifyResponse::Result simplify(Job& job);
+  /// Fills in `request.job`.
+  Picture render(Job& job, v1::RenderRequest request = {}, const TileObserver& on_tile = {});
+  /// Replaces `path` once the new file is whole.
+  void export_file(Job& job, v1::ExportFormat format, const std::filesystem::path& path);
+
+  std::vector<v1::Job> list_jobs();
+  void delete_job(const std::string& id);
+  v1::GetStatusResponse status();
+
+  [[nodiscard]] const Costs& costs() const { return costs_; }
+
+ private:
+  void with_files(Submission& submission, const std::function<void()>& call);
+  void with_job(Job& job, const std::function<void()>& call);
+  void create(Job& job);
+
+  std::unique_ptr<Connection> connection_;
+  Costs costs_;
+};
+
+}  // namespace splatlight::client

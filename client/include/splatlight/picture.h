@@ -1,0 +1,42 @@
+// A rendered picture, and how to save it.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "splatlight/v1/service.pb.h"
+
+namespace splatlight::client {
+
+/// Planes over `start.region()`, row by row from the top, as `v1::Tile` describes them.
+struct Picture {
+  v1::RenderResponse::Start start;
+  v1::RenderResponse::Summary summary;
+  bool transparent = false;
+  std::vector<float> rgba;
+  /// These four are empty unless the request asked for layers.
+  std::vector<float> depth;
+  std::vector<float> normal;
+  std::vector<float> albedo;
+  std::vector<uint32_t> object_id;
+
+  [[nodiscard]] uint32_t width() const { return start.region().width(); }
+  [[nodiscard]] uint32_t height() const { return start.region().height(); }
+};
+
+enum class ImageFormat : uint8_t { kPng, kJpeg, kExr };
+
+/// By the extension, in any letter case. Throws Error for another one.
+ImageFormat image_format(const std::filesystem::path& path);
+
+/// Replaces `path` once the new file is whole. EXR gets linear radiance and the layers. PNG and
+/// JPEG get `exposure` (a factor; by default the job's), a tone curve and sRGB.
+void save(const Picture& picture, const std::filesystem::path& path,
+          std::optional<float> exposure = {});
+
+/// Does the slow part of the first `save`. Call it on another thread while a picture renders.
+void load_image_codecs();
+
+}  // namespace splatlight::client

@@ -1,0 +1,219 @@
+#include "splatlight/client.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "client/library/asset_finder.h"
+#include "client/library/connection.h"
+#include "client/library/output_file.h"
+#include "client/library/tiles.h"
+#include "client/library/upload.h"
+
+namespace splatlight::client {
+namespace {
+
+// How often a server may lose the same job or files within one call.
+constexpr int kMostLosses = 100;
+constexpr size_t kMostNamesListed = 5;
+
+/// Adds what can be found of the files that the server asks for. Gives up, or gives up on the
+/// textures, only when nothing more is found: files found so far may name others.
+void add_assets(const v1::MissingAssets& asked, AssetFinder& finder, Submission& submission,
+                const Options& options) {
+  v1::SceneFiles& scene = *submission.request.mutable_scene();
+  const int before = scene.assets_size();
+  std::vector<std::string> lacking;
+  for (const std::string& name : asked.names()) {
+    if (std::ranges::count(scene.assets(), name, &v1::File::name) > 0) {
+      throw Error(fmt::format("the server asks for {} again", name));
+    }
+    const auto [path, remark] = finder.find(name);
+    if (path.empty()) {
+      lacking.push_back(fmt::format("{} ({})", name, remark));
+      continue;
+    }
+    if (!remark.empty()) options.on_warning(fmt::format("the scene names {}; {}", name, remark));
+    v1::File file = submission.add_file(path);
+    file.set_name(name);
+    *scene.add_assets() = std::move(file);
+  }
+  if (scene.assets_size() > before) return;
+  if (submission.allow_missing_textures && !scene.allow_missing_textures()) {
+    return scene.set_allow_missing_textures(true);
+  }
+  if (lacking.size() > kMostNamesListed) {
+    lacking.resize(kMostNamesListed);
+    lacking.emplace_back("and more");
+  }
+  throw AssetsNotFound(fmt::format("{} needs {}", scene.main().name(), fmt::join(lacking, ", ")));
+}
+
+template <class Request>
+Request request_for(const std::string& job) {
+  Request request;
+  request.set_job(job);
+  return request;
+}
+
+template <class Response>
+void report_progress(const Response& response, const Options& options) {
+  if (!response.has_progress()) return;
+  options.on_progress(response.progress().stage(), response.progress().fraction());
+}
+
+}  // namespace
+
+Client::Client(Options options) : connection_(std::make_unique<Connection>(std::move(options))) {}
+
+Client::~Client() = default;
+
+// The call comes first, so that a server that knows the scene costs one round trip.
+void Client::with_files(Submission& submission, const std::function<void()>& call) {
+  connection_->route_by(submission.request.scene().main().digest());
+  AssetFinder finder(submission.folder(), submission.asset_root());
+  connection_->persist([&] {
+    for (int losses = 0;;) {
+      try {
+        if (losses > 0) upload_missing(*connection_, submission, costs_);
+        connection_->options().on_progress("import", 0);
+        return call();
+      } catch (const RpcError& error) {
+        if (const auto asked = error.detail<v1::MissingAssets>()) {
+          add_assets(*asked, finder, submission, connection_->options());
+          losses = 0;
+        } else if (!error.detail<v1::FindMissingFilesResponse>() || ++losses > kMostLosses) {
+          throw;
+        }
+      }
+    }
+  });
+}
+
+void Client::with_job(Job& job, const std::function<void()>& call) {
+  connection_->route_by(job.info.id());
+  for (int losses = 0;; ++losses) {
+    try {
+      return connection_->persist(call);
+    } catch (const RpcError& error) {
+      if (error.status.error_code() != grpc::NOT_FOUND) throw;
+      if (!job.submission || losses == kMostLosses) {
+        throw Error(fmt::format(
+            "the server has no job {}: it may have been deleted or evicted; submit the scene again",
+            job.info.id()));
+      }
+    }
+    create(job);
+  }
+}
+
+void Client::create(Job& job) {
+  with_files(*job.submission, [&] {
+    const auto response = connection_->call(&Stub::CreateJob, job.submission->request);
+    job.info = response.job();
+    job.cached = job.cached && response.cached();
+    costs_.import_seconds += response.import_seconds();
+  });
+}
+
+v1::SceneInfo Client::inspect(Submission& submission) {
+  v1::InspectSceneResponse response;
+  with_files(submission, [&] {
+    v1::InspectSceneRequest request;
+    *request.mutable_scene() = submission.request.scene();
+    response = connection_->call(&Stub::InspectScene, request);
+  });
+  costs_.import_seconds += response.import_seconds();
+  return response.info();
+}
+
+Job Client::submit(Submission submission) {
+  Job job{.info = {}, .submission = std::move(submission)};
+  create(job);
+  return job;
+}
+
+Job Client::find_job(const std::string& id) {
+  Job job;
+  job.info.set_id(id);
+  with_job(job, [&] {
+    job.info = connection_->call(&Stub::GetJob, request_for<v1::GetJobRequest>(id)).job();
+  });
+  return job;
+}
+
+v1::SimplifyResponse::Result Client::simplify(Job& job) {
+  v1::SimplifyResponse::Result result;
+  with_job(job, [&] {
+    connection_->stream(&Stub::Simplify, request_for<v1::SimplifyRequest>(job.info.id()),
+                        [&](const v1::SimplifyResponse& response) {
+                          report_progress(response, connection_->options());
+                          if (response.has_result()) result = response.result();
+                        });
+  });
+  return result;
+}
+
+Picture Client::render(Job& job, v1::RenderRequest request, const TileObserver& on_tile) {
+  Picture picture;
+  uint64_t final_pixels = 0;
+  const auto receive = [&](const v1::RenderResponse& response) {
+    report_progress(response, connection_->options());
+    if (response.has_start()) picture.start = response.start();
+    if (response.has_summary()) picture.summary = response.summary();
+    if (!response.has_tile()) return;
+    const v1::Tile& tile = response.tile();
+    place_tile(tile, picture);
+    if (tile.final()) final_pixels += uint64_t{tile.rect().width()} * tile.rect().height();
+    if (on_tile) on_tile(picture, tile);
+  };
+  with_job(job, [&] {
+    picture = {};
+    final_pixels = 0;
+    request.set_job(job.info.id());
+    connection_->stream(&Stub::Render, request, receive);
+  });
+  if (picture.rgba.empty() || final_pixels * 4 != picture.rgba.size()) {
+    throw Error("the server sent an incomplete picture");
+  }
+  picture.transparent = request.transparent();
+  return picture;
+}
+
+void Client::export_file(Job& job, v1::ExportFormat format, const std::filesystem::path& path) {
+  with_job(job, [&] {
+    OutputFile file(path);
+    auto request = request_for<v1::ExportRequest>(job.info.id());
+    request.set_format(format);
+    connection_->stream(&Stub::Export, request,
+                        [&](const v1::ExportResponse& response) { file.write(response.data()); });
+    file.commit();
+  });
+}
+
+std::vector<v1::Job> Client::list_jobs() {
+  std::vector<v1::Job> jobs;
+  v1::ListJobsRequest request;
+  do {
+    connection_->persist([&] {
+      const v1::ListJobsResponse page = connection_->call(&Stub::ListJobs, request);
+      jobs.insert(jobs.end(), page.jobs().begin(), page.jobs().end());
+      request.set_page_token(page.next_page_token());
+    });
+  } while (!request.page_token().empty());
+  return jobs;
+}
+
+void Client::delete_job(const std::string& id) {
+  connection_->route_by(id);
+  connection_->persist(
+      [&] { connection_->call(&Stub::DeleteJob, request_for<v1::DeleteJobRequest>(id)); });
+}
+
+v1::GetStatusResponse Client::status() {
+  v1::GetStatusResponse response;
+  connection_->persist([&] { response = connection_->call(&Stub::GetStatus, {}); });
+  return response;
+}
+
+}  // namespace splatlight::client

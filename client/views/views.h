@@ -1,0 +1,38 @@
+// Batches of views: from a file, or around a model.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "splatlight/v1/scene.pb.h"
+
+namespace splatlight::client {
+
+/// As many as fit in one request.
+inline constexpr size_t kMostViews = 25'000;
+inline constexpr float kMostStops = 60;
+
+struct View {
+  v1::Camera camera;
+  std::optional<float> exposure{};  ///< In stops.
+};
+
+struct ViewsFile {
+  std::vector<View> views;
+  std::vector<std::string> warnings;
+};
+
+/// JSON or CSV, told apart by the text. These throw an Error that names the place and the cause.
+ViewsFile parse_views(std::string_view text);
+ViewsFile read_views(const std::filesystem::path& path);
+
+/// Throws an Error unless a picture can be taken with this camera.
+void check_camera(const v1::Camera& camera);
+
+/// One turn about the vertical axis of a box, a little from above, with all of the box in view.
+std::vector<View> turntable(const v1::Vector3& low, const v1::Vector3& high, unsigned count);
+
+}  // namespace splatlight::client
