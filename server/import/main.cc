@@ -35,7 +35,12 @@ void read_scene(const File& main, Files& files, Output& output) {
   const std::string extension = extension_of(main.name);
   if (extension == ".glb" || extension == ".gltf") return read_gltf(main, files, output);
   if (extension == ".splatscene") return read_splatscene(main, files, output);
-  fail("unknown format: the name must end in .glb, .gltf or .splatscene");
+  for (const char* known : {".obj", ".ply", ".stl", ".fbx", ".dae"}) {
+    if (extension == known) return read_with_assimp(main, files, output);
+  }
+  fail(
+      "unknown format: the name must end in .glb, .gltf, .obj, .ply, .stl, .fbx, .dae or "
+      ".splatscene");
 }
 
 void answer(const Request& request, Channel& channel) {
