@@ -48,4 +48,5 @@ target_link_libraries(splatlight_cli
 
 add_executable(splatlight cli/main.cc)
 target_link_libraries(splatlight PRIVATE splatlight_cli)
-set_target_properties(splatlight PROPERTIES BUILD_RPATH $ORIGIN/../lib/splatlight)
+set_target_properties(splatlight PROPERTIES
+  INSTALL_RPATH $ORIGIN/../lib/splatlight BUILD_WITH_INSTALL_RPATH ON)

@@ -45,6 +45,15 @@ conda_create() {
   "$tool" create --yes --quiet --prefix "$1" --override-channels -c conda-forge "${@:2}" >&2
 }
 
+# install_tool PROGRAM [PACKAGE]: puts a program that Debian lacks on PATH, from conda-forge.
+# Where that cannot be reached, the tests that need the program skip.
+install_tool() {
+  local prefix=$cache/tools/${2:-$1}
+  PATH=$PATH:$prefix/bin
+  command -v "$1" >/dev/null || conda_create "$prefix" "${2:-$1}" ||
+    echo "Cannot get $1 from conda-forge: the tests that need it will skip." >&2
+}
+
 # Keeps only Open Image Denoise's own files, which then run on the system's libstdc++ and TBB.
 # Without it the build goes on, and CMake says how to get it.
 fetch_denoiser() {
