@@ -1,0 +1,86 @@
+// From tiles to pixels, and from frame numbers to file names.
+#include <gtest/gtest.h>
+#include <rapidcheck.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "client/cli/batch.h"
+#include "client/images/tone.h"
+#include "client/library/tiles.h"
+#include "splatlight/error.h"
+
+namespace splatlight::client {
+namespace {
+
+v1::Rect rect(uint32_t x, uint32_t y, uint32_t width, uint32_t height) {
+  v1::Rect result;
+  result.set_x(x);
+  result.set_y(y);
+  result.set_width(width);
+  result.set_height(height);
+  return result;
+}
+
+TEST(Tiles, LandInTheirPlaceOrAreRefused) {
+  Picture picture;
+  *picture.start.mutable_region() = rect(10, 20, 3, 2);
+  const std::array<float, 2> depths = {5, 7};
+  v1::Tile tile;
+  tile.set_depth(depths.data(), sizeof depths);
+  *tile.mutable_rect() = rect(11, 20, 1, 2);
+  place_tile(tile, picture);
+  EXPECT_EQ(picture.depth, (std::vector<float>{0, 5, 0, 0, 7, 0}));
+  for (const v1::Rect& bad :
+       {rect(9, 20, 1, 2), rect(11, 21, 1, 2), rect(11, 20, 2, 2), rect(~0U, 20, 2, 1)}) {
+    *tile.mutable_rect() = bad;
+    EXPECT_THROW(place_tile(tile, picture), Error);
+  }
+}
+
+TEST(Tone, KeepsDimColoursAndNeverClipsOrReordersBrightOnes) {
+  EXPECT_EQ(tone_map({0.7F, 0.01F, 0.3F}), (Color{0.7F, 0.01F, 0.3F}));
+  EXPECT_EQ(to_srgb(tone_map({INFINITY, 0, 0})[0]), 255);
+  EXPECT_TRUE(rc::check([] {
+    const float level = std::exp2(float(*rc::gen::inRange(-80, 80)) / 8);
+    const Color shown = tone_map({level, level / 2, level / 4});
+    RC_ASSERT(shown[0] <= 1 && shown[0] > shown[1] && shown[1] > shown[2]);
+    RC_ASSERT(tone_map({2 * level, level, level / 2})[0] > shown[0]);
+  }));
+}
+
+TEST(Tone, SrgbCodesSurviveARoundTrip) {
+  for (int code = 0; code < 256; ++code) {
+    const double x = code / 255.0;
+    EXPECT_EQ(to_srgb(float(x <= 0.04045 ? x / 12.92 : std::pow((x + 0.055) / 1.055, 2.4))), code);
+  }
+  EXPECT_EQ(to_srgb(NAN), 0);
+  EXPECT_EQ(to_srgb(-1), 0);
+}
+
+TEST(OutputPattern, ReplacesOnlyAFrameNumber) {
+  EXPECT_EQ(OutputPattern("100%/f_%04d.png").path(12), "100%/f_0012.png");
+  EXPECT_EQ(OutputPattern("{}%s%d%").path(12345), "{}%s12345%");
+  EXPECT_EQ(OutputPattern("my%20dog.png").path(1), "my%20dog.png");
+  EXPECT_THROW(OutputPattern("%d_%d.png"), Error);
+}
+
+TEST(Frames, ShardsShareOutEveryFrameOnce) {
+  EXPECT_TRUE(rc::check([] {
+    const std::vector<View> views(*rc::gen::inRange<size_t>(1, 40));
+    Arguments arguments;
+    arguments.output = "%d.png";
+    const unsigned shards = *rc::gen::inRange(1U, 9U);
+    std::vector<unsigned> numbers;
+    for (unsigned shard = 0; shard < shards; ++shard) {
+      arguments.shard = {shard, shards};
+      for (const Frame& frame : plan_frames(arguments, {}, views)) numbers.push_back(frame.number);
+    }
+    std::vector<unsigned> all(views.size());
+    std::iota(all.begin(), all.end(), 0);
+    RC_ASSERT(std::ranges::is_permutation(numbers, all));
+  }));
+}
+
+}  // namespace
+}  // namespace splatlight::client
