@@ -21,6 +21,9 @@ std::vector<Element> grouped(const google::protobuf::RepeatedField<Number>& numb
 
 Mesh mesh_from_message(v1::Mesh message, size_t index) {
   if (message.indices().empty()) {
+    if (message.positions_size() % 9 != 0) {
+      fail("mesh {} has no indices, so its positions must be a multiple of 3 vertices", index);
+    }
     auto& indices = *message.mutable_indices();
     indices.Resize(message.positions_size() / 3, 0);
     std::iota(indices.begin(), indices.end(), 0);

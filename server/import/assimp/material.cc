@@ -37,7 +37,9 @@ enum Illumination : uint8_t {
 float roughness(const Keys& keys) {
   if (const auto given = keys.number(AI_MATKEY_ROUGHNESS_FACTOR)) return saturate(*given);
   const float shininess = keys.number(AI_MATKEY_SHININESS).value_or(0);
-  return 1 - std::sqrt(saturate(shininess / 1000));
+  const bool is_mtl = keys.number<int>(AI_MATKEY_OBJ_ILLUM).has_value();
+  if (is_mtl) return 1 - std::sqrt(saturate(shininess / 1000));
+  return std::pow(2 / (std::max(shininess, 0.F) + 2), 0.25F);  // A Phong lobe as wide.
 }
 
 void set_reflection(const Keys& keys, v1::Material& material) {

@@ -1,13 +1,14 @@
 // Walks a scene that Assimp has read, and hands on its meshes, cameras and lights.
+#include <cstring>
 #include <glm/gtc/type_ptr.hpp>
 #include <map>
 #include <span>
 
-#include "server/import/assimp/completeness.h"
 #include "server/import/assimp/material.h"
 #include "server/import/assimp/mesh.h"
 #include "server/import/assimp/obj.h"
 #include "server/import/assimp/parser.h"
+#include "server/import/assimp/ply.h"
 #include "server/import/formats.h"
 #include "server/import/protocol/values.h"
 #include "server/import/text.h"
@@ -34,6 +35,23 @@ glm::dmat4 fbx_axes_and_unit(const aiMetadata& settings) {
   float centimetres = 1;
   settings.Get("UnitScaleFactor", centimetres);
   return glm::dmat4(transpose(rows) * (centimetres / 100.0));
+}
+
+/// Assimp would read what there is of a truncated one.
+void check_stl_complete(std::string_view file) {
+  constexpr size_t kHeaderBytes = 84;
+  constexpr size_t kTriangleBytes = 50;
+  uint32_t triangles = 0;
+  if (file.size() >= kHeaderBytes) std::memcpy(&triangles, &file[kHeaderBytes - 4], 4);
+  if (file.size() == kHeaderBytes + triangles * kTriangleBytes) return;
+  if (file.find('\0') != std::string_view::npos) {
+    fail("the file is truncated or damaged: it has {} bytes for {} triangles", file.size(),
+         triangles);
+  }
+  const size_t end = file.rfind("endsolid");
+  if (end == std::string_view::npos || file.find("endfacet", end) != std::string_view::npos) {
+    fail("the file is truncated, or is not STL: it does not end in 'endsolid'");
+  }
 }
 
 class SceneReader {
@@ -172,7 +190,6 @@ class SceneReader {
 void read_with_assimp(const File& main, Files& files, Output& output) {
   const std::string extension = extension_of(main.name);
   const std::string_view file = without_byte_order_mark(*main.bytes);
-  if (extension == ".ply") assimp::check_ply_complete(file);
   if (extension == ".stl") assimp::check_stl_complete(file);
   std::unique_ptr<aiScene> scene;
   if (extension == ".obj") {
@@ -180,6 +197,8 @@ void read_with_assimp(const File& main, Files& files, Output& output) {
     // Reports missing files before the slow part.
     assimp::SceneReader(*obj.read_outline(), extension, files, output);
     scene = obj.read_whole();
+  } else if (extension == ".ply") {
+    scene = assimp::parse(extension, assimp::tidy_ply(file));
   } else {
     scene = assimp::parse(extension, file);
   }

@@ -4,8 +4,10 @@
 #include <absl/strings/escaping.h>
 
 #include <climits>
+#include <cmath>
 #include <cstring>
 #include <nlohmann/json.hpp>
+#include <set>
 
 namespace splatlight::importer::gltf {
 namespace {
@@ -66,6 +68,31 @@ void check_nesting(const json& value, int depth) {
   for (const json& child : value) check_nesting(child, depth + 1);
 }
 
+/// tinygltf takes an index or size that it cannot read, even 1.0, for one that is absent.
+void check_integers(json& value, const std::string& key) {
+  static const std::set<std::string_view> indices = {
+      "attributes",    "buffer",   "bufferView", "camera", "children",
+      "componentType", "index",    "indices",    "input",  "inverseBindMatrices",
+      "joints",        "material", "mesh",       "mode",   "node",
+      "nodes",         "output",   "sampler",    "scene",  "skin",
+      "source",        "targets",  "texCoord"};
+  if (key == "extras" || key == "extensions" || key == "asset") return;
+  if (value.is_structured()) {
+    const bool inherits_key = value.is_array() || key == "attributes" || key == "targets";
+    for (auto& child : value.items())
+      check_integers(child.value(), inherits_key ? key : child.key());
+    return;
+  }
+  const bool is_size = key == "count" || key.starts_with("byte");
+  if ((!is_size && !indices.contains(key)) || value.is_null()) return;
+  const double number = value.is_number() ? value.get<double>() : NAN;
+  if (number != std::floor(number) || number < (is_size ? 0 : INT_MIN) ||
+      number > (is_size ? 0x1p53 : INT_MAX)) {
+    fail("'{}' cannot be {}", key, value.dump());
+  }
+  value = is_size ? json(static_cast<uint64_t>(number)) : json(static_cast<int>(number));
+}
+
 /// Moves out of the JSON what tinygltf must not see.
 void take_sources(json& root, std::string_view binary, Files& files, Document& document) {
   for (const json& buffer : root["buffers"]) {
@@ -113,6 +140,7 @@ Document parse(std::string_view file, Files& files) {
     check_nesting(root, 1);
     const std::string version = root.at("asset").at("version");
     if (!version.starts_with("2")) fail("glTF version {} is not supported", version);
+    check_integers(root, "");
     take_sources(root, chunks.binary, files, document);
     text = root.dump();
   } catch (const json::exception& error) {
