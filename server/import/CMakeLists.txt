@@ -26,7 +26,7 @@ add_library(splatlight-import-images MODULE images/openimageio.cc)
 target_include_directories(splatlight-import-images PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(splatlight-import-images PRIVATE PkgConfig::OPENIMAGEIO fmt::fmt)
 set_target_properties(splatlight-import-images PROPERTIES
-  PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/splatlight)
 
 add_library(splatlight_formats STATIC
   files.cc output.cc splatscene.cc text.cc images/decoder.cc
@@ -35,13 +35,14 @@ add_library(splatlight_formats STATIC
   gltf/accessor.cc gltf/animation.cc gltf/document.cc gltf/draco.cc gltf/materials.cc
   gltf/nodes.cc gltf/primitive.cc gltf/scene.cc gltf/views.cc)
 target_compile_definitions(splatlight_formats PRIVATE GLM_ENABLE_EXPERIMENTAL
-  IMAGE_MODULE="$<TARGET_FILE_NAME:splatlight-import-images>")
+  IMAGE_MODULE="../lib/splatlight/$<TARGET_FILE_NAME:splatlight-import-images>")
 target_link_libraries(splatlight_formats PUBLIC splatlight_import_protocol absl::strings
   meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::PARSERS TBB::tbb
   ${CMAKE_DL_LIBS})
 
 add_executable(splatlight-import main.cc)
 target_link_libraries(splatlight-import PRIVATE splatlight_formats)
-target_compile_definitions(splatlight-import PRIVATE
-  $<$<BOOL:${SPLATLIGHT_SANITIZE}>:SPLATLIGHT_SANITIZED>)
+if(SPLATLIGHT_SANITIZE)
+  target_compile_definitions(splatlight-import PRIVATE SPLATLIGHT_SANITIZED)
+endif()
 add_dependencies(splatlight-import splatlight-import-images)
