@@ -7,7 +7,7 @@ find_package(PkgConfig REQUIRED)
 find_package(Protobuf REQUIRED)
 find_package(TBB REQUIRED)
 # In this order: Debian's Draco exports its own, older copies of tinygltf and stb.
-pkg_check_modules(PARSERS REQUIRED IMPORTED_TARGET tinygltf stb draco assimp)
+pkg_check_modules(PARSERS REQUIRED IMPORTED_TARGET tinygltf stb draco assimp pugixml)
 pkg_check_modules(OPENIMAGEIO REQUIRED IMPORTED_TARGET OpenImageIO)
 
 # What the server shares with the importer.
@@ -30,8 +30,8 @@ set_target_properties(splatlight-import-images PROPERTIES
 
 add_library(splatlight_formats STATIC
   files.cc output.cc splatscene.cc text.cc images/decoder.cc
-  assimp/material.cc assimp/mesh.cc assimp/obj.cc assimp/parser.cc
-  assimp/ply.cc assimp/scene.cc assimp/textures.cc
+  assimp/collada.cc assimp/material.cc assimp/mesh.cc assimp/obj.cc
+  assimp/parser.cc assimp/ply.cc assimp/scene.cc assimp/textures.cc
   gltf/accessor.cc gltf/animation.cc gltf/document.cc gltf/draco.cc gltf/materials.cc
   gltf/nodes.cc gltf/primitive.cc gltf/scene.cc gltf/views.cc)
 target_compile_definitions(splatlight_formats PRIVATE GLM_ENABLE_EXPERIMENTAL

@@ -29,7 +29,8 @@ std::string_view take_word(std::string_view& text);
 template <class Number>
 std::optional<Number> to_number(std::string_view word) {
   Number number{};
-  if (std::from_chars(word.begin(), word.end(), number).ec != std::errc()) return std::nullopt;
+  const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
+  if (error != std::errc() || end != word.end()) return std::nullopt;
   return number;
 }
 

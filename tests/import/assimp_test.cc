@@ -69,6 +69,9 @@ TEST(Obj, PacksSeparateMapsIntoChannels) {
 }
 
 TEST(Obj, DamageIsRefused) {
+  EXPECT_THAT(load(file("a.obj", "mtllib a.mtl\nusemtl m\n" + kSquare), {file("a.mtl", "")}),
+              has_warning("not defined"));
+  EXPECT_THAT(load(file("a.obj", kSquare + "f 1/1 2/1 3/1")), has_warning("truncated"));
   EXPECT_THAT(outcome(file("a.obj", kSquare + "f 1 2 9\n")), is_refused_for("out of range"));
   EXPECT_THAT(outcome(file("a.obj", "v nan 0 0\n" + kSquare)), is_refused_for("NaN"));
   EXPECT_THAT(outcome(file("a.obj", "just a letter to a friend\n")), is_refused_for("a.obj"));
@@ -186,9 +189,18 @@ TEST(Collada, KeepsInstancesAndTakesAxisAndUnit) {
   EXPECT_THAT(corners(scene), is_the_triangle());
 }
 
-TEST(Collada, ANodeCycleIsOneFailedLoad) {
+TEST(Collada, DamageIsRefused) {
   EXPECT_THAT(outcome(file("a.dae", collada(R"(<instance_node url="#n"/>)"))),
-              testing::HasSubstr("damaged"));
+              is_refused_for("cycle"));
+  EXPECT_THAT(outcome(file("a.dae", collada("").substr(0, 500))), is_refused_for("truncated"));
+  for (const auto& [from, to, cause] :
+       std::vector<std::array<std::string, 3>>{{"0 1 2<", "0 1x 2<", "1x"},
+                                               {"0 1 2<", "0 1 3<", "index"},
+                                               {R"("9")", R"("2000000000")", "2000000000"}}) {
+    std::string text = collada("");
+    text.replace(text.find(from), from.size(), to);
+    EXPECT_THAT(outcome(file("a.dae", text)), is_refused_for(cause));
+  }
 }
 
 }  // namespace

@@ -11,6 +11,12 @@
 namespace splatlight::importer::assimp {
 namespace {
 
+void check_is_text(std::string_view name, std::string_view text) {
+  if (text.substr(0, 16).find('\0') != std::string_view::npos) {
+    fail("{} is binary or UTF-16: save it as UTF-8 text", name);
+  }
+}
+
 /// A `mtllib` line may list several libraries, whose names may have spaces.
 std::vector<std::string_view> library_names(std::string_view line) {
   std::vector<std::string_view> names;
@@ -43,6 +49,10 @@ aiUVTransform uv_transform(std::string_view definition, std::string_view texture
 }  // namespace
 
 ObjFile::ObjFile(std::string_view file, Files& files, Output& output) : file_(file) {
+  check_is_text("the file", file);
+  if (!file.ends_with('\n') && !file.ends_with('\r')) {
+    output.warn("the file ends in the middle of a line, and may be truncated");
+  }
   std::set<std::string_view> libraries;
   std::set<std::string_view> materials;
   while (!file.empty()) {
@@ -54,18 +64,20 @@ ObjFile::ObjFile(std::string_view file, Files& files, Output& output) : file_(fi
     if (keyword != "mtllib") continue;
     for (const std::string_view name : library_names(line)) libraries.insert(name);
   }
+  bool lacks_a_library = false;
   for (const std::string_view name : libraries) {
     const File library = files.dispensable(name);
     if (library.bytes) {
       add_library(library);
     } else {
+      lacks_a_library = true;
       output.warn(fmt::format("material file '{}' is missing, and is left out", library.name));
     }
   }
   outline_ = "mtllib all.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n";
   for (const std::string_view name : materials) {
     outline_ += fmt::format("usemtl {}\nf 1/1 2/1 3/1\n", name);
-    if (!definitions_.empty() && !definitions_.contains(name)) {
+    if (!lacks_a_library && !definitions_.contains(name)) {
       output.warn(fmt::format("material '{}' is not defined", name));
     }
   }
@@ -73,6 +85,7 @@ ObjFile::ObjFile(std::string_view file, Files& files, Output& output) : file_(fi
 
 void ObjFile::add_library(const File& library) {
   std::string_view text = without_byte_order_mark(*library.bytes);
+  check_is_text(library.name, text);
   const std::string folder = std::filesystem::path(library.name).parent_path();
   std::string_view* definition = nullptr;
   while (!text.empty()) {

@@ -4,6 +4,7 @@
 #include <map>
 #include <span>
 
+#include "server/import/assimp/collada.h"
 #include "server/import/assimp/material.h"
 #include "server/import/assimp/mesh.h"
 #include "server/import/assimp/obj.h"
@@ -197,6 +198,8 @@ void read_with_assimp(const File& main, Files& files, Output& output) {
     // Reports missing files before the slow part.
     assimp::SceneReader(*obj.read_outline(), extension, files, output);
     scene = obj.read_whole();
+  } else if (extension == ".dae") {
+    scene = assimp::parse(extension, assimp::tidy_collada(*main.bytes));
   } else if (extension == ".ply") {
     scene = assimp::parse(extension, assimp::tidy_ply(file));
   } else {
