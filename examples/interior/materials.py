@@ -50,4 +50,4 @@ PRINTS = [
 
 OPAL = Material((1, 0.72, 0.42), glow=5)
 DAYLIGHT = Material((0.85, 0.92, 1), glow=4)
-GARDEN = Material((1, 1, 1), glow=3.2, picture=textures.png(512, 320, textures.garden))
+GARDEN = Material((1, 1, 1), glow=2.2, picture=textures.png(512, 320, textures.garden))

@@ -82,7 +82,7 @@ def garden(u: float, v: float) -> Vector:
     """Sky above rows of hazy trees."""
     colour = mix((150, 192, 245), (255, 250, 238), min(v * 1.7, 1))
     leaves = 0.6 * noise(u * 90, v * 60) + 0.4 * noise(u * 230, v * 150)
-    for i, green in enumerate([(196, 212, 196), (164, 188, 138), (126, 156, 92)]):
+    for i, green in enumerate([(172, 188, 180), (134, 156, 116), (100, 126, 74)]):
         if v > 0.3 + 0.12 * i + 0.24 * noise(u * (9 + 3 * i), 20 * i) + 0.09 * leaves:
             colour = shade(green, 1 + (0.12 + 0.22 * i) * (leaves - 0.5))
     return colour
