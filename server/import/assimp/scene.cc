@@ -57,6 +57,7 @@ void check_stl_complete(std::string_view file) {
 
 class SceneReader {
  public:
+  /// Looks up the textures. Throws MissingAssets.
   SceneReader(const aiScene& scene, std::string extension, Files& files, Output& output)
       : scene_(scene),
         extension_(std::move(extension)),
@@ -196,7 +197,8 @@ void read_with_assimp(const File& main, Files& files, Output& output) {
   if (extension == ".obj") {
     const assimp::ObjFile obj(file, files, output);
     // Reports missing files before the slow part.
-    assimp::SceneReader(*obj.read_outline(), extension, files, output);
+    const std::unique_ptr<aiScene> outline = obj.read_outline();
+    const assimp::SceneReader lookup(*outline, extension, files, output);
     scene = obj.read_whole();
   } else if (extension == ".dae") {
     scene = assimp::parse(extension, assimp::tidy_collada(*main.bytes));

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <type_traits>
 #include <vector>
 
 #include "server/import/gltf/document.h"
@@ -23,7 +22,8 @@ class Accessor {
   template <class Element>
   [[nodiscard]] std::vector<Element> read(Element fill = Element(0)) const {
     std::vector<Element> elements(size(), fill);
-    read_into(reinterpret_cast<float*>(elements.data()), sizeof(Element) / sizeof(float));
+    constexpr size_t kFloatBytes = 4;
+    read_into(reinterpret_cast<float*>(elements.data()), sizeof(Element) / kFloatBytes);
     return elements;
   }
   [[nodiscard]] std::vector<uint32_t> read_indices() const;

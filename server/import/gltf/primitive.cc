@@ -81,7 +81,8 @@ void skin(const Document& document, const Attributes& attributes,
       for (int k = 0; k < 4; ++k) {
         const float joint = indices[i][k];
         if (weights[i][k] == 0) continue;
-        if (!(joint >= 0 && joint < joints.size())) fail("joint {} does not exist", joint);
+        const bool exists = joint >= 0 && joint < joints.size();
+        if (!exists) fail("joint {} does not exist", joint);
         blends[i] += joints[static_cast<size_t>(joint)] * weights[i][k];
       }
     }
