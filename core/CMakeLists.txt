@@ -1,6 +1,63 @@
+find_package(embree REQUIRED)
+find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
+find_package(hwy REQUIRED)
+find_package(nanoflann REQUIRED)
 find_package(TBB REQUIRED GLOBAL)
+find_package(OpenImageDenoise 2.3 QUIET GLOBAL)
 
-add_library(splatlight_core INTERFACE)
-target_include_directories(splatlight_core INTERFACE ${PROJECT_SOURCE_DIR})
-target_link_libraries(splatlight_core INTERFACE glm::glm TBB::tbb)
+add_library(splatlight_core STATIC
+  math/parallel.cc
+  math/sampler.cc
+  scene/camera.cc
+  scene/embree.cc
+  scene/lights/environment.cc
+  scene/lights/lamps.cc
+  scene/lights/light_tree.cc
+  scene/materials/bsdf.cc
+  scene/materials/microfacet.cc
+  scene/materials/surface.cc
+  scene/materials/texture.cc
+  scene/model.cc
+  scene/shadow.cc
+  scene/wavefront.cc
+  splats/adjust.cc
+  splats/cast.cc
+  splats/consistency.cc
+  splats/coverage.cc
+  splats/export.cc
+  splats/fit.cc
+  splats/gather.cc
+  splats/light.cc
+  splats/probe.cc
+  splats/simplify.cc
+  splats/splat.cc
+  splats/splat_search.cc
+  splats/splat_tree.cc
+  splats/survey.cc
+  render/exposure.cc
+  render/film.cc
+  render/layers.cc
+  render/picture.cc
+  render/render.cc
+  render/splat_paths.cc
+  render/tile.cc)
+target_include_directories(splatlight_core PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(splatlight_core
+  PUBLIC glm::glm TBB::tbb
+  PRIVATE embree fmt::fmt hwy::hwy nanoflann::nanoflann)
+target_compile_options(splatlight_core PRIVATE
+  $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${SPLATLIGHT_SANITIZE}>>>:-O3>
+  -fno-math-errno -fno-trapping-math -fopenmp-simd)
+
+if(OpenImageDenoise_FOUND)
+  target_sources(splatlight_core PRIVATE render/denoiser.cc)
+  target_link_libraries(splatlight_core PRIVATE OpenImageDenoise)
+else()
+  target_sources(splatlight_core PRIVATE render/no_denoiser.cc)
+  if(NOT SPLATLIGHT_DENOISER_ADVISED)
+    message(NOTICE "Building without Open Image Denoise, so clean pictures take 8 times the samples. "
+      "To get it, install micromamba and use ./run again, or set OpenImageDenoise_ROOT.")
+    set(SPLATLIGHT_DENOISER_ADVISED ON CACHE INTERNAL "")
+  endif()
+endif()

@@ -28,10 +28,13 @@ constexpr T square(T x) {
   return x * x;
 }
 inline float length_squared(Vec3 v) { return dot(v, v); }
-inline float max_of(Vec3 v) { return std::max({v.x, v.y, v.z}); }
+/// As std::max, but by value, which compiles to one instruction and no branch.
+inline float larger(float a, float b) { return a > b ? a : b; }
+inline float smaller(float a, float b) { return a < b ? a : b; }
+inline float max_of(Vec3 v) { return larger(larger(v.x, v.y), v.z); }
 inline float mean_of(Vec3 v) { return (v.x + v.y + v.z) * (1.F / 3); }
-inline float safe_sqrt(float x) { return std::sqrt(std::max(x, 0.F)); }
-inline float saturate(float x) { return std::min(std::max(x, 0.F), 1.F); }
+inline float safe_sqrt(float x) { return std::sqrt(larger(x, 0)); }
+inline float saturate(float x) { return smaller(larger(x, 0), 1); }
 
 /// `v` at unit length, or `fallback` if it has no direction.
 inline Vec3 unit_or(Vec3 v, Vec3 fallback) {

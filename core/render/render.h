@@ -12,7 +12,7 @@
 namespace splatlight {
 
 class Scene;
-class SplatSet;
+struct SplatSet;
 
 enum class Mode : uint8_t { kSplats, kSplatsOnly, kExact };
 enum class Quality : uint8_t { kDraft, kStandard, kFinal };

@@ -6,7 +6,10 @@
 #include <memory>
 
 #include "core/math/control.h"
+#include "core/scene/contact.h"
 #include "core/scene/description.h"
+#include "core/scene/lights/lamps.h"
+#include "core/scene/lights/suns.h"
 
 namespace splatlight {
 
@@ -14,7 +17,6 @@ namespace splatlight {
 class Model {
  public:
   explicit Model(ModelDescription description, const Control& control = {});
-  ~Model();
 
   /// About how much memory building a model from `description` takes, the description included.
   static size_t estimate_bytes(const ModelDescription& description);
@@ -25,7 +27,30 @@ class Model {
   /// Punctual lights and emissive mesh instances.
   [[nodiscard]] size_t light_count() const;
   /// Of the vertices that triangles use; empty if there are none.
-  [[nodiscard]] const WorldBox& bounds() const;
+  [[nodiscard]] const WorldBox& bounds() const { return bounds_; }
+  /// The user's coordinates of the model's own zero, which is moved if floats need it nearer.
+  [[nodiscard]] WorldPoint origin() const { return origin_; }
+
+  [[nodiscard]] const TriangleTree& triangles() const { return triangles_; }
+  [[nodiscard]] std::span<const Image> images() const { return description_.images; }
+  [[nodiscard]] const Lamps& lamps() const { return lamps_; }
+  [[nodiscard]] const Suns& suns() const { return suns_; }
+
+  [[nodiscard]] Contact intersect(const Ray& ray, float length = kInfinity) const {
+    return {ray, triangles_.intersect({ray, length})};
+  }
+
+ private:
+  /// Sets the bounds and the origin, and moves each mesh that stands only once into its place.
+  std::vector<Placement> place(const Control& control);
+
+  ModelDescription description_;
+  WorldBox bounds_;
+  WorldPoint origin_{0};
+  std::vector<Placement> placements_;
+  TriangleTree triangles_;
+  Lamps lamps_;
+  Suns suns_;
 };
 
 }  // namespace splatlight

@@ -12,7 +12,7 @@
 namespace splatlight {
 
 class Scene;
-class SplatSet;
+struct SplatSet;
 
 /// A cube of a job's grid of viewpoints: its level of refinement, then x, y and z.
 using Cell = std::array<int64_t, 4>;

@@ -10,7 +10,7 @@
 namespace splatlight {
 
 class Scene;
-class SplatSet;
+struct SplatSet;
 
 /// Takes a file's bytes in order, at most 1 MiB at a time, on the calling thread. May block or
 /// throw.

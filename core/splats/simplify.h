@@ -13,7 +13,7 @@
 namespace splatlight {
 
 class Scene;
-class SplatSet;
+struct SplatSet;
 
 struct SimplifySettings {
   size_t rays = 0;  ///< About how many first rays to cast. 0: what the area covered needs.

@@ -1,0 +1,43 @@
+// Meters the light that falls on a scene rather than what it reflects, as a photographer's incident
+// meter does, so that a black object stays black and a white one white.
+#include "core/math/quantile.h"
+#include "core/render/tile.h"
+
+namespace splatlight {
+namespace {
+
+constexpr size_t kMostViews = 8;
+constexpr Rect kZones{0, 0, 10, 8};
+constexpr int kSamples = 64;
+
+/// The light at the median, and in all but the brightest tenth, is brought to at most these.
+constexpr float kMedianLevel = 0.7F;
+constexpr float kBrightLevel = 2.5F;
+
+}  // namespace
+
+float auto_exposure(const Scene& scene, std::span<const Camera> viewpoints) {
+  const size_t views = std::min(viewpoints.size(), kMostViews);
+  const auto meter = [&](size_t task, size_t, std::vector<float>& levels) {
+    const Camera& camera = viewpoints[task / kZones.height * viewpoints.size() / views];
+    const Shot shot{scene,
+                    {},
+                    Lens(camera, scene.model().origin(), camera.aspect),
+                    {.width = kZones.width, .height = kZones.height, .filter = Filter::kBox}};
+    const Rect row{0, int(task % kZones.height), kZones.width, 1};
+    Film film(row);
+    sample_tile(shot, row, 0, kSamples, film);
+    for (int x = 0; x < row.width; ++x) {
+      const FilmPixel& zone = film.at(x, row.y);
+      // The sky counts as white.
+      const float reflecting = zone.surfaces > 0.9F * kSamples ? max_of(zone.albedo) : kSamples;
+      const float level = max_of(zone.light) / larger(reflecting, 0.1F * kSamples);
+      if (level > 1e-20F && level < kInfinity) levels.push_back(level);
+    }
+  };
+  std::vector<float> levels = collect_ranges<float>(views * kZones.height, 1, {}, {}, meter);
+  if (levels.empty()) return 1;
+  return smaller(kMedianLevel / quantile(levels, 0.5F), kBrightLevel / quantile(levels, 0.9F));
+}
+
+}  // namespace splatlight

@@ -1,0 +1,129 @@
+#include "core/splats/adjust.h"
+
+#include <numeric>
+
+#include "core/math/parallel.h"
+
+namespace splatlight {
+namespace {
+
+constexpr size_t kRaysInTask = 2048;
+/// Of a splat's tolerance, so that no verdict hangs on rounding.
+constexpr float kSafeShare = 0.98F;
+/// Holes are filled with as few splats as will do, at first. After these rounds each ray that is
+/// left gets its own, which ends the search.
+constexpr int kThinnedRounds = 2;
+
+/// A place where a ray went through a splat.
+struct Objection {
+  uint32_t splat;
+  Vec3 offset;
+};
+
+/// Over slightly larger splats, so that it finds whatever might meet the true ones.
+SplatTree make_generous_tree(std::span<const Splat> splats) {
+  std::vector<Splat> grown(splats.begin(), splats.end());
+  for (Splat& splat : grown) {
+    splat.radius += splat.margin();
+    for (Vec3& edge : splat.edges) edge /= 1 + splat.margin() * length(edge);
+  }
+  return SplatTree(grown);
+}
+
+/// `reaches` says how far along each ray a splat must be the same point as its end, or be gone.
+void trim_blockers(std::span<Splat> splats, std::span<const FirstRay> rays,
+                   std::span<const float> reaches, const Control& control) {
+  const SplatTree tree = make_generous_tree(splats);
+  const auto object = [&](size_t begin, size_t end, std::vector<Objection>& objections) {
+    std::vector<Segment> segments;
+    for (size_t i = begin; i < end; ++i) segments.push_back({rays[i].ray, reaches[i] * 1.00001F});
+    std::vector<Meeting> meetings;
+    tree.collect(segments, meetings);
+    for (const auto [ray, splat] : meetings) {
+      const FirstRay& first = rays[begin + ray];
+      const Crossing crossing(splats[splat], first.ray);
+      if (first.ends_on_surface() && crossing.is_same_point(splats[splat], first.t, kSafeShare)) {
+        continue;
+      }
+      objections.push_back({splat, crossing.offset});
+    }
+  };
+  std::vector<Objection> objections =
+      collect_ranges<Objection>(rays.size(), kRaysInTask, control, {}, object);
+
+  // Nearest first: its cut often settles the others.
+  std::sort(objections.begin(), objections.end(), [](const Objection& a, const Objection& b) {
+    return std::pair(a.splat, length_squared(a.offset)) <
+           std::pair(b.splat, length_squared(b.offset));
+  });
+  for (const auto [index, offset] : objections) {
+    Splat& splat = splats[index];
+    const float distance = length(offset);
+    if (distance == 0 || !splat.holds(offset, splat.margin() / 2)) continue;
+    splat.trim({offset / distance, larger(distance - splat.margin(), distance / 2)});
+  }
+}
+
+/// Whether the ray ends on this splat whatever arithmetic traces it.
+bool ends_firmly(const Splat& splat, const FirstRay& first) {
+  const Crossing crossing(splat, first.ray);
+  const float doubt = 1e-6F * first.t / crossing.cosine + 2e-7F * max_of(abs(splat.centre));
+  return crossing.is_same_point(splat, first.t, kSafeShare) &&
+         splat.holds(crossing.offset, -doubt) &&
+         crossing.t * crossing.cosine > 1e-5F * splat.tolerance();
+}
+
+/// The state of each ray.
+struct Ledger {
+  std::vector<uint8_t> uncovered;
+  std::vector<float> nearest;  ///< The distance of the first splat on its way.
+  std::vector<float> reaches;
+
+  /// Marks the uncovered rays that end on `splats`, and returns how many are left.
+  size_t settle(std::span<const Splat> splats, std::span<const FirstRay> rays,
+                const Control& control) {
+    const SplatTree tree(splats);
+    for_ranges(rays.size(), 8 * kRaysInTask, control, {}, [&](size_t begin, size_t end) {
+      std::vector<size_t> open;
+      std::vector<Segment> segments;
+      for (size_t i = begin; i < end; ++i) {
+        if (uncovered[i] == 0) continue;
+        open.push_back(i);
+        segments.push_back({rays[i].ray, nearest[i] * 1.00001F});
+      }
+      std::vector<SplatHit> hits(open.size());
+      tree.trace(segments, hits, Pick::kNearest);
+      for (size_t j = 0; const size_t i : open) {
+        const SplatHit hit = hits[j++];
+        nearest[i] = smaller(nearest[i], hit.t);
+        if (!hit || !ends_firmly(splats[hit.splat], rays[i])) continue;
+        uncovered[i] = 0;
+        reaches[i] = larger(reaches[i], hit.t);
+      }
+    });
+    return std::accumulate(uncovered.begin(), uncovered.end(), size_t{0});
+  }
+};
+
+}  // namespace
+
+void adjust(std::vector<Splat>& splats, std::span<const FirstRay> rays, const Fitter& fitter,
+            const Trimmer& trim, const Control& control) {
+  Ledger ledger{.uncovered = {}, .nearest = std::vector(rays.size(), kInfinity), .reaches = {}};
+  for (const FirstRay& ray : rays) {
+    ledger.uncovered.push_back(uint8_t(ray.ends_on_surface()));
+    ledger.reaches.push_back(ray.t);
+  }
+  // Once trimmed against every ray, a layer never changes, so only the newest needs tracing.
+  std::vector<Splat> layer = std::move(splats);
+  splats.clear();
+  for (int round = 0;; ++round) {
+    control.report("adjust", float(round) / (kThinnedRounds + 2));
+    trim_blockers(layer, rays, ledger.reaches, control);
+    splats.insert(splats.end(), layer.begin(), layer.end());
+    if (ledger.settle(layer, rays, control) == 0) return;
+    layer = fitter.fit(ledger.uncovered, Thin(round < kThinnedRounds), trim);
+  }
+}
+
+}  // namespace splatlight

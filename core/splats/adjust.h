@@ -1,0 +1,13 @@
+// Step 3: make the splats agree with the first rays.
+#pragma once
+
+#include "core/splats/fit.h"
+
+namespace splatlight {
+
+/// Trims every splat that blocks one of the rays, then fills the holes that this opens with new
+/// splats, trimmed in turn, until each ray ends on the splats where it ended in the scene.
+void adjust(std::vector<Splat>& splats, std::span<const FirstRay> rays, const Fitter& fitter,
+            const Trimmer& trim = {}, const Control& control = {});
+
+}  // namespace splatlight

@@ -1,0 +1,151 @@
+#include "core/splats/fit.h"
+
+#include <nanoflann.hpp>
+
+#include "core/math/parallel.h"
+#include "core/math/quantile.h"
+#include "core/scene/materials/surface.h"
+#include "core/tune.h"
+
+namespace splatlight {
+namespace {
+
+/// A splat's radius reaches this many end points.
+constexpr size_t kNeighbours = 64;
+/// A splat stands for the end points within this part of its radius. The rest of it overlaps the
+/// next splats, which closes the gaps that end points are too few to show.
+const float kCore = tune("CORE", 0.85F);
+/// nanoflann builds on one thread, and thinning is sequential, so both work on clusters.
+constexpr size_t kClusterSize = 16384;
+
+/// Halves the points along their longest side until every part is small enough.
+std::vector<std::span<EndPoint>> split_into_clusters(std::span<EndPoint> all,
+                                                     const Control& control) {
+  std::vector<std::span<EndPoint>> parts{all};
+  while (parts.back().size() > kClusterSize) {
+    std::vector<std::span<EndPoint>> halves(2 * parts.size());
+    for_ranges(parts.size(), 1, control, {}, [&](size_t i, size_t) {
+      const std::span<EndPoint> part = parts[i];
+      Box box;
+      for (size_t j = 0; j < part.size(); j += part.size() / 64) box.add(part[j].position);
+      const auto side = std::array{&Vec3::x, &Vec3::y, &Vec3::z}[box.longest_axis()];
+      std::nth_element(part.begin(), part.begin() + ptrdiff_t(part.size() / 2), part.end(),
+                       [&](const EndPoint& a, const EndPoint& b) {
+                         return a.position.*side < b.position.*side;
+                       });
+      halves[2 * i] = part.first(part.size() / 2);
+      halves[2 * i + 1] = part.subspan(part.size() / 2);
+    });
+    parts = std::move(halves);
+  }
+  return parts;
+}
+
+bool stands_for(const Splat& splat, const EndPoint& end, const FirstRay& first) {
+  if (end.material != splat.material || dot(end.normal, splat.normal) < 0.5F) return false;
+  const Crossing crossing(splat, first.ray);
+  return crossing.cosine > 0 && crossing.t > 0 && crossing.is_same_point(splat, first.t, 0.9F) &&
+         length_squared(crossing.offset) < square(kCore * splat.fitted_radius) &&
+         splat.holds(crossing.offset);
+}
+
+}  // namespace
+
+class Fitter::Cluster {
+ public:
+  struct Neighbours {
+    std::array<uint32_t, kNeighbours> indices;
+    size_t count;
+    float radius;
+  };
+
+  explicit Cluster(std::span<const EndPoint> points) : ends(points), tree_(3, *this, {24}) {}
+
+  [[nodiscard]] Neighbours nearest(Vec3 position) const {
+    Neighbours found{};
+    std::array<float, kNeighbours> squared{};
+    static const size_t k = size_t(tune("K", 48));
+    found.count = tree_.knnSearch(&position.x, k, found.indices.data(), squared.data());
+    found.radius = std::sqrt(squared[found.count - 1]);
+    return found;
+  }
+
+  // What nanoflann asks of a data set.
+  [[nodiscard]] size_t kdtree_get_point_count() const { return ends.size(); }
+  [[nodiscard]] float kdtree_get_pt(size_t i, size_t axis) const {
+    return (&ends[i].position.x)[axis];
+  }
+  bool kdtree_get_bbox(auto& /*box*/) const { return false; }
+
+  const std::span<const EndPoint> ends;
+
+ private:
+  nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<float, Cluster>, Cluster, 3>
+      tree_;
+};
+
+Fitter::Fitter(const Model& model, const RayBatch& batch, Shape shape, const Control& control)
+    : model_(model), batch_(batch), shape_(shape), control_(control), ends_(batch.ends) {
+  if (ends_.empty()) return;
+  const std::vector<std::span<EndPoint>> parts = split_into_clusters(ends_, control);
+  clusters_.resize(parts.size());
+  for_ranges(parts.size(), 1, control, "fit",
+             [&](size_t i, size_t) { clusters_[i] = std::make_unique<Cluster>(parts[i]); });
+}
+
+Fitter::~Fitter() = default;
+
+Splat Fitter::make_splat(const EndPoint& end, float radius, const Trimmer& trim) const {
+  const FirstRay& first = batch_.rays[end.ray];
+  const Contact contact = model_.intersect(first.ray);
+  const Coating coating = Surface(model_.images(), contact.hit).coating(contact, -contact.normal);
+  const Material& material = contact.material();
+  // Any smaller, and its margin would not outweigh the rounding of its own ray.
+  radius = std::max({radius, 1e-3F * first.t, 64 * contact.clearance});
+  Splat splat{.centre = end.position,
+              .normal = end.normal,
+              .radius = radius,
+              .fitted_radius = radius,
+              .albedo = coating.mean_reflectance(),
+              .material = end.material,
+              .shape = shape_,
+              .matte = coating.is_matte() && !material.unlit,
+              .culled = contact.culled()};
+  splat.plain = splat.matte && !is_emissive(material) && !is_see_through(material);
+  if (trim) trim(splat, contact);
+  return splat;
+}
+
+std::vector<Splat> Fitter::fit(std::span<uint8_t> uncovered, Thin thin, const Trimmer& trim) const {
+  const auto fit_cluster = [&](size_t index, size_t, std::vector<Splat>& splats) {
+    const Cluster& cluster = *clusters_[index];
+    std::vector<uint8_t> covered(cluster.ends.size());
+    for (size_t i = 0; i < covered.size(); ++i) covered[i] = uncovered[cluster.ends[i].ray] == 0;
+    for (size_t i = 0; i < covered.size(); ++i) {
+      if (covered[i] != 0) continue;
+      const EndPoint& end = cluster.ends[i];
+      const Cluster::Neighbours near = cluster.nearest(end.position);
+      const Splat& splat = splats.emplace_back(make_splat(end, near.radius, trim));
+      uncovered[end.ray] = 0;
+      if (thin == Thin::kNo) continue;
+      for (const uint32_t j : std::span(near.indices).first(near.count)) {
+        const EndPoint& other = cluster.ends[j];
+        if (covered[j] == 0) covered[j] = stands_for(splat, other, batch_.rays[other.ray]);
+      }
+    }
+  };
+  return collect_ranges<Splat>(clusters_.size(), 1, control_, {}, fit_cluster);
+}
+
+float Fitter::area_per_point() const {
+  std::vector<float> areas;
+  for (const auto& cluster : clusters_) {
+    for (size_t i = 0; i < cluster->ends.size(); i += 32) {
+      const Cluster::Neighbours near = cluster->nearest(cluster->ends[i].position);
+      areas.push_back(kPi * square(near.radius) / float(near.count));
+    }
+  }
+  return quantile(areas, 0.5F);
+}
+
+}  // namespace splatlight

@@ -1,0 +1,145 @@
+#include "core/splats/gather.h"
+
+#include "core/scene/materials/surface.h"
+#include "core/splats/probe.h"
+#include "core/splats/splat_finder.h"
+#include "core/tune.h"
+
+namespace splatlight {
+namespace {
+
+// The dimensions of a splat's sampler. Paths use those from 2 on.
+constexpr uint32_t kSiteDimension = 0;
+constexpr uint32_t kDirectionDimension = 1;
+
+/// A point of the real surface that a splat stands for.
+struct Site {
+  Contact contact;
+  Coating coating;
+};
+
+class Gatherer : Wavefront {
+ public:
+  Gatherer(const Scene& scene, std::span<const Splat> splats, const SplatTree& tree,
+           GatherGroup& group)
+      : Wavefront(scene), splats_(splats), tree_(tree), group_(group) {}
+
+  void gather(uint32_t seed) {
+    for (uint32_t i = 0; i < group_.members.size(); ++i) {
+      const uint32_t splat_seed = mix_bits(seed, group_.members[i].splat);
+      find_sites(group_.members[i], splat_seed);
+      shoot(i, splat_seed);
+      if (size() >= kBatch) run(Coherent::kNo);
+    }
+    run(Coherent::kNo);
+    for (size_t i = 0; GatherGroup::Member & member : group_.members) {
+      member.direct += member.albedo * found_[i++] / float(member.rays);
+    }
+  }
+
+ private:
+  /// Spreads sites over the part of a splat that it owns, where second rays will end on it. Its
+  /// light is then the mean over that part, and none is lost or counted twice in the overlaps.
+  void find_sites(const GatherGroup::Member& member, uint32_t seed) {
+    const Splat& splat = splats_[member.splat];
+    const Basis basis(splat.normal);
+    points_.clear();
+    static const float tries = tune("SITES", 0.5F);
+    for (uint32_t i = 0; i < uint32_t(float(member.rays) * tries); ++i) {
+      const Vec2 place = sample_disc(Sampler{seed, i}.get(kSiteDimension)) * splat.radius;
+      const Vec3 offset = basis.to_world({place, 0});
+      if (splat.holds(offset))
+        points_.push_back({splat.centre + offset, splat.normal, splat.material});
+    }
+    owners_.resize(points_.size());
+    tree_.locate(points_, owners_);
+    sites_.clear();
+    for (size_t i = 0; i < points_.size(); ++i) {
+      if (owners_[i] == member.splat) add_site(splat, points_[i].position - splat.centre, 0.5F);
+    }
+    // In a narrow gap, a ray from higher up would meet what covers the splat.
+    for (float depth = 0.5F; sites_.empty() && depth > 1e-4F; depth /= 8) {
+      add_site(splat, Vec3(0), depth);
+    }
+  }
+
+  void add_site(const Splat& splat, Vec3 offset, float depth) {
+    const Model& model = scene_.model();
+    const Contact contact = surface_under(model, splat, offset, depth * splat.tolerance());
+    if (!contact) return;
+    sites_.push_back(
+        {contact, Surface(model.images(), contact.hit).coating(contact, -contact.normal)});
+  }
+
+  void shoot(uint32_t index, uint32_t seed) {
+    GatherGroup::Member& member = group_.members[index];
+    if (sites_.empty()) return;
+    const auto count = uint32_t(sites_.size());
+    for (const Site& site : sites_) member.albedo += site.coating.mean_reflectance() / float(count);
+    if (max_of(member.albedo) == 0) return;
+
+    static const float share = tune("DIRECT", 0.25F);
+    const uint32_t light_samples =
+        (uint32_t(float(member.rays) * share) + count - 1) / count * count;
+    for (uint32_t i = 0; i < light_samples; ++i) {
+      const Site& site = sites_[i % count];
+      const Receiver receiver{site.contact.above(), site.contact.normal};
+      scene_.sample_lights(receiver, {~seed, i}, 2, [&](const LightSample& sample) {
+        const float cosine = dot(sample.direction, receiver.normal);
+        if (cosine <= 0) return;
+        const float weight = cosine / kPi * mis_weight(sample.density, cosine / kPi);
+        const Rgb light = sample.light * site.coating.reflectance(cosine) * weight;
+        add_shadow(receiver.position, sample, light / float(light_samples), &member.direct);
+      });
+    }
+    for (uint32_t i = 0; i < member.rays; ++i) {
+      const Contact& contact = sites_[i % count].contact;
+      const Sampler sampler{seed, i};
+      const Vec3 local = sample_cosine(sampler.get(kDirectionDimension));
+      add({.ray = {contact.above(), Basis(contact.normal).to_world(local)},
+           .sampler = sampler,
+           .sum = &found_[index],
+           .owner = index,
+           .receiver = {contact.above(), contact.normal},
+           .density = local.z / kPi,
+           .spread = kDiffuseSpread});
+    }
+  }
+
+  void before_shading(std::span<Path> paths, std::span<const Contact> contacts) override {
+    finder_.find(
+        tree_, paths, contacts, [](const Path&) { return true; },
+        [&](Path& path, uint32_t source) {
+          if (source == kNoSplat || !splats_[source].matte) return;
+          const GatherGroup::Link link{path.owner, source};
+          if (path.throughput == Rgb(1)) {
+            group_.links.push_back(link);
+          } else {
+            group_.tinted_links.emplace_back(link, path.throughput);
+          }
+          path.state = Path::State::kDone;
+        });
+  }
+
+  std::span<const Splat> splats_;
+  const SplatTree& tree_;
+  GatherGroup& group_;
+  /// The light that each member's paths met before they ended on a splat.
+  std::array<Rgb, GatherGroup::kSize> found_{};
+  SplatFinder finder_;
+  std::vector<SurfacePoint> points_;
+  std::vector<uint32_t> owners_;
+  std::vector<Site> sites_;
+};
+
+}  // namespace
+
+void gather(const Scene& scene, std::span<const Splat> splats, const SplatTree& tree, uint32_t seed,
+            GatherGroup& group) {
+  size_t rays = 0;
+  for (const GatherGroup::Member& member : group.members) rays += member.rays;
+  group.links.reserve(rays);
+  Gatherer(scene, splats, tree, group).gather(seed);
+}
+
+}  // namespace splatlight

@@ -1,0 +1,135 @@
+#include "core/splats/probe.h"
+
+#include <utility>
+
+#include "core/math/warp.h"
+#include "core/tune.h"
+
+namespace splatlight {
+namespace {
+
+/// How far the surface may fall away under a splat, as a part of its tolerance. All of it would
+/// fatten silhouettes.
+const float kSag = tune("SAG", 0.5F);
+
+class Prober {
+ public:
+  Prober(const Model& model, Splat& splat, const Contact& centre)
+      : model_(model), splat_(splat), centre_(centre), basis_(splat.normal) {}
+
+  /// Rays along the surface, rising to the tolerance at the rim, meet whatever stands on it.
+  void trim_at_walls() {
+    constexpr size_t kProbes = 16;
+    std::array<Segment, kProbes> probes;
+    for (size_t i = 0; i < kProbes; ++i) {
+      const Vec3 rising = normalize(direction(i, kProbes) + splat_.normal * (kSag * kTolerance));
+      probes[i] = {{centre_.above(), rising}, 1.05F * splat_.radius};
+    }
+    std::array<TriangleHit, kProbes> hits;
+    model_.triangles().intersect(probes, hits, Coherent::kYes);
+    for (size_t round = 0; round < kProbes; ++round) {
+      const auto nearest = size_t(
+          std::min_element(hits.begin(), hits.end(), [](auto& a, auto& b) { return a.t < b.t; }) -
+          hits.begin());
+      const Contact wall(probes[nearest].ray, std::exchange(hits[nearest], {}));
+      if (!wall) return;
+      const Vec3 ahead = direction(nearest, kProbes);
+      const float reach = dot(wall.position - splat_.centre, ahead);
+      if (!splat_.holds(ahead * (reach / 1.05F))) continue;
+      const Vec3 across = splat_.normal * dot(wall.normal, splat_.normal) - wall.normal;
+      const float steepness = length(across);
+      if (steepness < 0.3F) {
+        cut({ahead, reach});
+      } else {
+        cut({across / steepness, dot(splat_.centre - wall.position, wall.normal) / steepness});
+      }
+    }
+  }
+
+  /// Rays down through the rim find where the surface ends, or curves away.
+  void trim_at_edges() {
+    constexpr size_t kProbes = 8;
+    // Far apart first: one cut then often settles the directions in between.
+    for (const size_t i : {0, 4, 2, 6, 1, 5, 3, 7}) trim_towards(direction(i, kProbes));
+  }
+
+ private:
+  [[nodiscard]] Vec3 direction(size_t index, size_t count) const {
+    return basis_.to_world({unit_circle(float(index) / float(count)), 0});
+  }
+
+  void cut(Cut line) {
+    line.distance = larger(line.distance - splat_.margin(), splat_.margin() / 2);
+    splat_.trim(line);
+  }
+
+  [[nodiscard]] Contact support(Vec3 offset) const {
+    return surface_under(model_, splat_, offset, kSag * splat_.tolerance());
+  }
+
+  /// The edge through which a walk from the centre leaves a triangle, as seen along the normal,
+  /// and how far it has walked by then.
+  [[nodiscard]] std::pair<Cut, float> exit(const TriangleHit& hit, Vec3 ahead) const {
+    const Triangle triangle(*hit.placement, hit.triangle);
+    const Vec3 first = triangle.corner - splat_.centre;
+    const std::array corners{first, first + triangle.first, first + triangle.second, first};
+    const float turn = dot(cross(triangle.first, triangle.second), splat_.normal);
+    std::pair<Cut, float> nearest{{}, kInfinity};
+    for (size_t i = 0; i < 3; ++i) {
+      const Vec3 outward =
+          cross(corners[i + 1] - corners[i], splat_.normal) * std::copysign(1.F, turn);
+      const float closing = dot(outward, ahead);
+      const float walked = dot(outward, corners[i]) / closing;
+      if (closing <= 0 || walked >= nearest.second) continue;
+      const Vec3 unit = unit_or(outward, ahead);
+      nearest = {{unit, dot(unit, corners[i])}, walked};
+    }
+    return nearest;
+  }
+
+  /// Narrows down where the surface ends: by its triangles' edges, which gives the exact line if
+  /// they are large, and by halving, which gets close if they are small.
+  void trim_towards(Vec3 ahead) {
+    TriangleHit last = centre_.hit;
+    float inside = 0;
+    float outside = splat_.extent(ahead);
+    if (exit(last, ahead).second >= outside || support(ahead * outside)) return;
+    for (int round = 0; round < 3; ++round) {
+      const auto [edge, walked] = exit(last, ahead);
+      if (const float beyond = walked + splat_.margin(); beyond >= inside && walked < outside) {
+        const Contact next = support(ahead * beyond);
+        if (!next) return cut(edge);
+        last = next.hit;
+        inside = beyond;
+      }
+      const float middle = (inside + outside) / 2;
+      const Contact next = support(ahead * middle);
+      (next ? inside : outside) = middle;
+      if (next) last = next.hit;
+    }
+    cut({ahead, (inside + outside) / 2});
+  }
+
+  const Model& model_;
+  Splat& splat_;
+  const Contact& centre_;
+  Basis basis_;
+};
+
+}  // namespace
+
+Contact surface_under(const Model& model, const Splat& splat, Vec3 offset, float depth) {
+  const Contact found =
+      model.intersect({splat.centre + offset + splat.normal * depth, -splat.normal}, 2 * depth);
+  const bool alike =
+      found && found.material_index() == splat.material && dot(found.normal, splat.normal) > 0.5F;
+  return alike ? found : Contact();
+}
+
+void trim_by_probes(const Model& model, Splat& splat, const Contact& centre) {
+  Prober prober(model, splat, centre);
+  prober.trim_at_walls();
+  prober.trim_at_edges();
+}
+
+}  // namespace splatlight

@@ -1,0 +1,18 @@
+// Trims a new splat with short rays aimed at its own rim. They find the edges that random rays
+// would need luck for, and the walls that it reaches under, which no ray would ever object to but
+// which let light leak into the next room.
+#pragma once
+
+#include "core/scene/model.h"
+#include "core/splats/splat.h"
+
+namespace splatlight {
+
+/// `centre` is the surface at the splat's centre.
+void trim_by_probes(const Model& model, Splat& splat, const Contact& centre);
+
+/// The surface of the splat's own material that lies within `depth` of this offset in its plane and
+/// faces its way, if any.
+Contact surface_under(const Model& model, const Splat& splat, Vec3 offset, float depth);
+
+}  // namespace splatlight

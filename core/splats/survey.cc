@@ -1,0 +1,60 @@
+#include "core/splats/survey.h"
+
+#include "core/scene/materials/bsdf.h"
+#include "core/splats/cast.h"
+#include "core/splats/consistency.h"
+
+namespace splatlight {
+namespace {
+
+constexpr uint32_t kTestRays = 2048;
+
+/// The first opaque surface along a camera ray.
+Contact first_seen(const Model& model, Ray ray) {
+  Contact contact = model.intersect(ray);
+  for (int layer = 0; layer < 16 && contact; ++layer) {
+    if (!contact.culled() && contact.material().transmission < 0.5F) break;
+    contact = model.intersect(contact.ray_towards(ray.direction));
+  }
+  return contact;
+}
+
+}  // namespace
+
+Survey survey_view(const Scene& scene, const SplatSet& set, const Camera& camera) {
+  const Model& model = scene.model();
+  const Lens lens(camera, model.origin(), camera.aspect);
+  std::vector<FirstRay> rays;
+  std::vector<SurfacePoint> points;  // Each ray's start, then its end if it has one.
+  for (uint32_t i = 0; i < kTestRays; ++i) {
+    const Sampler sampler{0, i};
+    const Contact start = first_seen(model, lens.ray(sampler.get(0), Vec2(0)));
+    if (!start) continue;
+    const Ray ray = start.ray_towards(Basis(start.normal).to_world(sample_cosine(sampler.get(1))));
+    const Contact end = model.intersect(ray);
+    rays.push_back({ray, end.hit.t});
+    points.push_back(point_of(start));
+    if (end) points.push_back(point_of(end));
+  }
+  if (rays.empty()) return {.escaped = 1};
+
+  std::vector<uint32_t> owners(points.size());
+  set.tree.locate(points, owners);
+  const Consistency consistency = check_consistency(set.splats, set.tree, rays);
+  Survey survey{.wrong = float(consistency.blocked + consistency.passed)};
+  const float share = 1 / float(rays.size());
+  for (size_t next = 0; const FirstRay& ray : rays) {
+    const uint32_t start = owners[next++];
+    const uint32_t end = ray.ends_on_surface() ? owners[next++] : start;
+    if (start == kNoSplat || end == kNoSplat) survey.uncovered += share;
+    if (!ray.ends_on_surface()) {
+      survey.escaped += share;
+    } else if (end != kNoSplat) {
+      survey.radiance += share * max_of(set.lights[end].radiance);
+      if (kDiffuseSpread * ray.t < set.splats[end].radius) survey.coarse += share;
+    }
+  }
+  return survey;
+}
+
+}  // namespace splatlight
