@@ -1,0 +1,134 @@
+#include "server/jobs/imports.h"
+
+#include <fmt/core.h>
+
+#include "server/text/text.h"
+
+namespace splatlight::server {
+namespace {
+
+// Together these keep a SceneInfo under 3.6 MB.
+constexpr size_t kMaxCameras = 2'000;
+constexpr size_t kMaxFrames = 20'000;
+constexpr size_t kMaxWarnings = 100;
+constexpr size_t kMaxWarningBytes = 1'000;
+
+/// A guess at the importer's process, which holds the files and what it decodes from them. It keeps
+/// many imports from running at once.
+size_t importer_bytes(const std::vector<InputFile>& files) {
+  size_t bytes = size_t{16} << 20;
+  for (const InputFile& file : files) bytes += 2 * file.bytes->size();
+  return bytes;
+}
+
+/// Runs `load(options)`. Leaves reserved what the loader took in.
+template <class Load>
+auto run_importer(const std::vector<InputFile>& files, const Limits& limits, Lease& lease,
+                  const Load& load) {
+  lease.reserve(importer_bytes(files));
+  lease.control().report("import", 0);
+  size_t taken = 0;
+  auto loaded = load(LoadOptions{limits.load, lease.control().stop, [&](size_t bytes) {
+                                   lease.reserve(bytes);
+                                   taken += bytes;
+                                 }});
+  lease.resize(taken);
+  return loaded;
+}
+
+void set_point(v1::Vector3& message, WorldPoint point) {
+  message.set_x(point.x);
+  message.set_y(point.y);
+  message.set_z(point.z);
+}
+
+template <class T>
+void cut(std::vector<T>& list, size_t most, std::string_view what, v1::SceneInfo& info) {
+  if (list.size() <= most) return;
+  info.add_warnings(fmt::format("only the first {} of {} {} are listed", most, list.size(), what));
+  list.resize(most);
+}
+
+v1::SceneInfo describe(const Model& model, const Camera& default_camera, LoadedScene& loaded) {
+  v1::SceneInfo info;
+  info.set_triangles(model.triangle_count());
+  info.set_lights(uint32_t(model.light_count()));
+  const WorldBox bounds = model.bounds().empty() ? WorldBox{{}, {}} : model.bounds();
+  set_point(*info.mutable_bounds_min(), bounds.min);
+  set_point(*info.mutable_bounds_max(), bounds.max);
+
+  cut(loaded.cameras, kMaxCameras, "cameras", info);
+  cut(loaded.walkthrough, kMaxFrames, "frames of the camera animation", info);
+  cut(loaded.warnings, kMaxWarnings, "warnings", info);
+  for (const auto& [name, camera] : loaded.cameras) {
+    (*info.add_cameras() = camera_to_message(camera)).set_name(printable(name));
+  }
+  for (const Camera& frame : loaded.walkthrough) *info.add_walkthrough() = camera_to_message(frame);
+  for (const std::string& text : loaded.warnings) {
+    info.add_warnings(printable(text, kMaxWarningBytes));
+  }
+  *info.mutable_default_camera() =
+      info.cameras().empty() ? camera_to_message(default_camera) : info.cameras(0);
+  return info;
+}
+
+/// Fills in `imported`, and returns its size.
+size_t build(Imported& imported, const SceneSubmission& scene, const Limits& limits,
+             const Caller& caller, Lease& lease) {
+  const std::vector<InputFile> files = open_files(scene.files, caller, lease);
+  LoadedScene loaded = run_importer(files, limits, lease, [&](const LoadOptions& options) {
+    return load_scene(files.front(), {files.begin() + 1, files.end()}, scene.allow_missing_textures,
+                      options);
+  });
+  lease.resize(Model::estimate_bytes(loaded.model));
+  imported.model = std::make_shared<const Model>(std::move(loaded.model), lease.control());
+
+  for (const NamedCamera& named : loaded.cameras) imported.cameras.push_back(named.camera);
+  if (imported.cameras.empty()) imported.cameras = {framing_camera(imported.model->bounds())};
+  imported.info = describe(*imported.model, imported.cameras.front(), loaded);
+  return imported.model->bytes() + imported.info.SpaceUsedLong() +
+         imported.cameras.size() * sizeof(Camera);
+}
+
+}  // namespace
+
+std::shared_ptr<const Imported> import_scene(const SceneSubmission& scene, const Limits& limits,
+                                             const Caller& caller, Lease& lease) {
+  const std::string key = "scene/" + scene.digest;
+  const auto make = [&](Lease& inner) -> Made<Imported> {
+    const auto imported = std::make_shared<Imported>();
+    imported->key = key;
+    try {
+      return {imported, build(*imported, scene, limits, caller, inner)};
+    } catch (const MissingAssets& missing) {
+      imported->missing = missing;
+      size_t bytes = 0;
+      for (const std::string& name : missing.names) bytes += sizeof(std::string) + name.size();
+      return {imported, bytes};
+    }
+  };
+  auto imported = lease.get<Imported>(key, make).value;
+  if (imported->missing) throw MissingAssets(*imported->missing);
+  return imported;
+}
+
+EnvironmentDescription import_environment(const v1::Environment& environment, Rgb fallback,
+                                          const Limits& limits, const Caller& caller,
+                                          Lease& lease) {
+  EnvironmentDescription description{.pixels = {fallback}};
+  if (environment.has_map()) {
+    const std::vector<InputFile> files = open_files({environment.map()}, caller, lease);
+    description = run_importer(files, limits, lease, [&](const LoadOptions& options) {
+      return load_environment(files.front(), options);
+    });
+    lease.resize(2 * description.pixels.size() * sizeof(Rgb));  // With the tables that sample it.
+  } else if (environment.has_color()) {
+    const v1::Color& color = environment.color();
+    description.pixels = {{color.r(), color.g(), color.b()}};
+  }
+  description.rotation = std::fmod(environment.rotation_degrees(), 360.F) * (kPi / 180);
+  description.strength = environment.strength();
+  return description;
+}
+
+}  // namespace splatlight::server

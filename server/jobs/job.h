@@ -1,0 +1,51 @@
+// A scene, its environment, its settings and its viewpoints.
+#pragma once
+
+#include <mutex>
+#include <set>
+
+#include "core/scene/scene.h"
+#include "server/jobs/imports.h"
+
+namespace splatlight::server {
+
+/// The callers that submitted a job. Thread-safe.
+class Owners {
+ public:
+  void add(const Caller& caller) {
+    const std::scoped_lock lock(mutex_);
+    names_.insert(caller.name);
+  }
+  /// Says whether others remain.
+  bool remove(const Caller& caller) {
+    const std::scoped_lock lock(mutex_);
+    names_.erase(caller.name);
+    return !names_.empty();
+  }
+  /// An admin owns every job.
+  [[nodiscard]] bool include(const Caller& caller) const {
+    const std::scoped_lock lock(mutex_);
+    return caller.admin || names_.contains(caller.name);
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  std::set<std::string> names_;
+};
+
+/// Immutable but for its owners, and so safe to share between threads.
+struct Job {
+  std::string id;
+  std::string name;
+  std::shared_ptr<const Imported> imported;
+  Scene scene;
+  SimplifySettings settings;
+  std::vector<Camera> viewpoints;  ///< Not empty; each has an aspect.
+  bool lit_by_default = false;     ///< The neutral environment stands in for missing lights.
+  float exposure = 1;
+  mutable Owners owners{};
+};
+
+inline std::string job_key(const std::string& id) { return "job/" + id; }
+
+}  // namespace splatlight::server

@@ -1,0 +1,31 @@
+// Checks what a client submits, and names it by a digest that equal submissions share.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/splats/simplify.h"
+#include "server/requests/limits.h"
+#include "splatlight/v1/service.pb.h"
+
+namespace splatlight::server {
+
+struct SceneSubmission {
+  std::string digest;
+  std::vector<v1::File> files;  ///< The main one, then the assets by name.
+  bool allow_missing_textures = false;
+};
+
+struct JobSubmission {
+  std::string id;
+  SceneSubmission scene;
+  v1::Environment environment;  ///< With its strength filled in.
+  SimplifySettings settings;
+  std::vector<Camera> views;
+};
+
+/// These throw BadInput and LimitExceeded.
+SceneSubmission check_scene(const v1::SceneFiles& scene);
+JobSubmission check_job(const v1::CreateJobRequest& request, const Limits& limits);
+
+}  // namespace splatlight::server
