@@ -1,0 +1,143 @@
+"""The shipped HAProxy configuration, in front of three servers that it finds through DNS."""
+
+import contextlib
+import json
+import os
+import signal
+import socket
+import struct
+import subprocess
+import threading
+from pathlib import Path
+
+import pytest
+from gltf import room
+from programs import FEW_RAYS, ROOT, SMALL, Server, execute, report, start, wait_until
+
+
+class NameServer:
+    """Answers every question for IPv4 addresses with `hosts`."""
+
+    def __init__(self):
+        self.hosts = []
+        self.socket = socket.socket(type=socket.SOCK_DGRAM)
+        self.socket.bind(("127.0.0.1", 0))
+        self.address = f"127.0.0.1:{self.socket.getsockname()[1]}"
+        threading.Thread(target=self.serve, daemon=True).start()
+
+    def serve(self):
+        while True:
+            query, asker = self.socket.recvfrom(512)
+            question = query[12 : query.index(b"\0", 12) + 5]
+            hosts = list(self.hosts) if question.endswith(b"\0\1\0\1") else []
+            reply = query[:2] + struct.pack(">5H", 0x8180, 1, len(hosts), 0, 0) + question
+            for host in hosts:
+                reply += struct.pack(">3HIH", 0xC00C, 1, 1, 1, 4) + socket.inet_aton(host)
+            self.socket.sendto(reply, asker)
+
+
+class Farm(contextlib.ExitStack):
+    """Replicas on one port of 127.0.0.2 and up, behind the proxy, which the CLI then uses."""
+
+    def __init__(self):
+        super().__init__()
+        self.names, self.replicas, self.port = NameServer(), [], 0
+
+    def add_replica(self):
+        host = f"127.0.0.{len(self.replicas) + 2}"
+        self.replicas.append(self.enter_context(Server(listen=f"{host}:{self.port}")))
+        self.port = self.replicas[-1].address.split(":")[1]
+        self.names.hosts.append(host)
+
+    def start_proxy(self):
+        execute(ROOT / "deploy/credentials.sh", ".").check_returncode()
+        listener = self.enter_context(socket.create_server(("127.0.0.1", 0)))
+        self.flags = ["--server", f"127.0.0.1:{listener.getsockname()[1]}", "--tls-ca", "tls.crt"]
+        settings = {
+            "PROXY_LISTEN": f"fd@{listener.fileno()}",
+            "PROXY_CERTIFICATE": "tls.crt",
+            "PROXY_REPLICAS": f"replicas.test:{self.port}",
+            "PROXY_DNS": self.names.address,
+        }
+        proxy = subprocess.Popen(
+            ["/usr/sbin/haproxy", "-n", "100", "-f", ROOT / "deploy/kubernetes/service/haproxy.cfg"],
+            env=os.environ | settings,
+            pass_fds=[listener.fileno()],
+            stdout=self.enter_context(open("proxy.log", "w")),  # noqa: SIM115
+        )
+        self.callback(proxy.wait)
+        self.callback(proxy.kill)
+
+    def wait_for_replicas(self):
+        wait_until(lambda: Path("proxy.log").read_text().count("UP/READY") >= len(self.replicas))
+
+    def figures(self, key):
+        return [report("status", "--server", replica.address)[key] for replica in self.replicas]
+
+
+@pytest.fixture
+def farm(empty_folder):
+    with Farm() as running:
+        running.add_replica()
+        running.add_replica()
+        running.start_proxy()
+        running.wait_for_replicas()
+        running.add_replica()  # The proxy finds this one while it runs.
+        running.wait_for_replicas()
+        yield running
+
+
+def write_views(count):
+    views = [{"position": [x / count, 1, 1], "target": [0, 1, -1]} for x in range(count)]
+    Path("views.json").write_text(json.dumps(views))
+    return ["--views", "views.json", *FEW_RAYS]
+
+
+def assert_same_frames(count):
+    for i in range(count):
+        assert Path(f"farm_{i}.exr").read_bytes() == Path(f"single_{i}.exr").read_bytes()
+
+
+def test_a_scene_keeps_to_its_replica(farm):
+    scenes = []
+    for i in range(12):
+        model = room()
+        model.buffer += bytes(4 * i)
+        scenes.append(model.save(f"room_{i}.glb"))
+    for cached in (False, True):
+        for scene in scenes:
+            assert report("simplify", scene, *FEW_RAYS, *farm.flags)["cached"] is cached
+    jobs = farm.figures("jobs")
+    assert sum(jobs) == len(scenes) and max(jobs) < len(scenes)
+
+
+def test_shards_spread_and_match_a_single_server(farm, scene):
+    batch = ["render", scene, *SMALL, *write_views(12)]
+    job = report(*batch, "-o", "single_%d.exr")["job"]
+    for i in range(12):
+        assert report(*batch, "-o", "farm_%d.exr", "--shard", f"{i}/12", *farm.flags)["job"] == job
+    assert sum(farm.figures("jobs")) >= 2
+    assert_same_frames(12)
+
+
+def test_every_frame_arrives_when_a_replica_is_killed(farm, scene):
+    batch = ["render", scene, *SMALL, *write_views(40)]
+    report(*batch, "-o", "single_%d.exr")
+    client = start(*batch, "-o", "farm_%d.exr", *farm.flags)
+    wait_until(Path("farm_0.exr").exists)
+    client.send_signal(signal.SIGSTOP)
+    assert not Path("farm_39.exr").exists()
+    farm.replicas.pop(farm.figures("jobs").index(1)).kill()
+    client.send_signal(signal.SIGCONT)
+    assert client.wait() == 0, client.stderr.read()
+    assert sum(farm.figures("jobs")) >= 1
+    assert_same_frames(40)
+
+
+def test_cancelling_reaches_the_replica(farm, scene):
+    client = start("render", scene, "--mode", "exact", "--time", "200", "-o", "a.png", *farm.flags)
+    wait_until(lambda: sum(farm.figures("jobs")) and sum(farm.figures("running_requests")))
+    client.kill()
+    client.wait()
+    wait_until(lambda: not sum(farm.figures("running_requests")))
+    assert sum(farm.figures("camera_rays")) == 0, "the render was stopped, not finished"
