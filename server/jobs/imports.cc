@@ -1,16 +1,11 @@
 #include "server/jobs/imports.h"
 
-#include <fmt/core.h>
-
 #include "server/text/text.h"
 
 namespace splatlight::server {
 namespace {
 
-// Together these keep a SceneInfo under 3.6 MB.
-constexpr size_t kMaxCameras = 2'000;
-constexpr size_t kMaxFrames = 20'000;
-constexpr size_t kMaxWarnings = 100;
+/// With the loader's limits on cameras, frames and warnings, a SceneInfo stays under 3.5 MB.
 constexpr size_t kMaxWarningBytes = 1'000;
 
 /// A guess at the importer's process, which holds the files and what it decodes from them. It keeps
@@ -42,14 +37,8 @@ void set_point(v1::Vector3& message, WorldPoint point) {
   message.set_z(point.z);
 }
 
-template <class T>
-void cut(std::vector<T>& list, size_t most, std::string_view what, v1::SceneInfo& info) {
-  if (list.size() <= most) return;
-  info.add_warnings(fmt::format("only the first {} of {} {} are listed", most, list.size(), what));
-  list.resize(most);
-}
-
-v1::SceneInfo describe(const Model& model, const Camera& default_camera, LoadedScene& loaded) {
+v1::SceneInfo describe(const Model& model, const Camera& default_camera,
+                       const LoadedScene& loaded) {
   v1::SceneInfo info;
   info.set_triangles(model.triangle_count());
   info.set_lights(uint32_t(model.light_count()));
@@ -57,11 +46,8 @@ v1::SceneInfo describe(const Model& model, const Camera& default_camera, LoadedS
   set_point(*info.mutable_bounds_min(), bounds.min);
   set_point(*info.mutable_bounds_max(), bounds.max);
 
-  cut(loaded.cameras, kMaxCameras, "cameras", info);
-  cut(loaded.walkthrough, kMaxFrames, "frames of the camera animation", info);
-  cut(loaded.warnings, kMaxWarnings, "warnings", info);
   for (const auto& [name, camera] : loaded.cameras) {
-    (*info.add_cameras() = camera_to_message(camera)).set_name(printable(name));
+    (*info.add_cameras() = camera_to_message(camera)).set_name(name);
   }
   for (const Camera& frame : loaded.walkthrough) *info.add_walkthrough() = camera_to_message(frame);
   for (const std::string& text : loaded.warnings) {

@@ -14,7 +14,7 @@ struct Imported {
   std::string key;  ///< In the cache.
   std::shared_ptr<const Model> model;
   std::vector<Camera> cameras;  ///< The scene's own, or else one that frames it.
-  v1::SceneInfo info;           ///< Cut to fit in a reply.
+  v1::SceneInfo info;
   /// If set, there is nothing else. Kept, since clients ask in order to learn these names.
   std::optional<MissingAssets> missing;
 };

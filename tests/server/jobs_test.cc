@@ -107,14 +107,17 @@ TEST(Jobs, LongListsOfWhatIsMissingFitInTheTrailer) {
   EXPECT_TRUE(detail_of<v1::FindMissingFilesResponse>(client.create(request).status));
 }
 
-TEST(Jobs, WithALongWalkthroughFitInAMessage) {
+TEST(Jobs, WithTheMostCamerasAndFramesFitInAMessage) {
   const auto [server, client] = Running();
   v1::Scene scene = room();
+  v1::Camera camera = camera_at(0.1, 0.2, 0.3);
+  for (int i = 0; i < 10'000; ++i) *scene.add_walkthrough() = camera;
+  camera.set_name(std::string(256, 'n'));
+  for (int i = 1; i < 5'000; ++i) *scene.add_cameras() = camera;
   scene.mutable_cameras(0)->set_name(std::string(5 * kMebibyte, 'n'));
-  for (int i = 0; i < 60'000; ++i) *scene.add_walkthrough() = camera_at(0.1, 0.2, 0.3);
   const auto reply = client.get(client.submit(scene));
-  EXPECT_EQ(reply->job().scene().walkthrough_size(), 20'000);
-  EXPECT_THAT(reply->job().scene().warnings(), testing::Contains(HasSubstr("20000 of 60000")));
+  EXPECT_EQ(reply->job().scene().walkthrough_size(), 10'000);
+  EXPECT_EQ(reply->job().scene().cameras_size(), 5'000);
 }
 
 TEST(Jobs, WithoutLightGetANeutralEnvironmentUnlessOneIsGiven) {

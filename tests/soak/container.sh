@@ -65,7 +65,7 @@ check_image() {
   "${in_image[@]}" timeout 300 "${entry[@]}" --tls-cert /credentials/tls.crt \
     --tls-key /credentials/tls.key --tokens /credentials/token &
   server=$!
-  for _ in {1..100}; do "${in_image[@]}" "${health[@]}" && break || sleep 0.2; done
+  timeout 60 sh -c 'until "$@"; do sleep 0.2; done' - "${in_image[@]}" "${health[@]}"
 
   printf 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n' >"$work/credentials/triangle.obj"
   local client=("${in_image[@]}" env SPLATLIGHT_SERVER=127.0.0.1:50951

@@ -2,6 +2,7 @@
 #include <iostream>
 #include <numeric>
 #include <random>
+#include <span>
 
 #include "server/telemetry/stopwatch.h"
 #include "tests/server/harness/harness.h"
