@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <glm/ext/matrix_transform.hpp>
-#include <glm/matrix.hpp>
+#include <glm/glm.hpp>
 #include <nlohmann/json.hpp>
 
 #include "client/text/text.h"
@@ -120,11 +119,17 @@ const char* coverage_name(v1::Coverage coverage) {
 /// Rows of a matrix whose columns are the camera's right, up, backward and position.
 Json camera_to_world(const v1::Camera& camera) {
   const auto vector = [](const v1::Vector3& v) { return glm::dvec3(v.x(), v.y(), v.z()); };
-  const glm::dmat4 matrix = glm::inverse(
-      glm::lookAt(vector(camera.position()), vector(camera.target()), vector(camera.up())));
+  const glm::dvec3 position = vector(camera.position());
+  const glm::dvec3 back = normalize(position - vector(camera.target()));
+  glm::dvec3 right = cross(vector(camera.up()), back);
+  if (length(right) <= 1e-5) {  // As the server settles an `up` along the view axis.
+    right = std::abs(back.x) < 1 ? glm::dvec3(1, 0, 0) - back * back.x : glm::dvec3(0, 0, 1);
+  }
+  right = normalize(right);
+  const glm::dvec3 up = cross(back, right);
   Json rows;
-  for (int i = 0; i < 4; ++i)
-    rows.push_back({matrix[0][i], matrix[1][i], matrix[2][i], matrix[3][i]});
+  for (int i = 0; i < 3; ++i) rows.push_back({right[i], up[i], back[i], position[i]});
+  rows.push_back({0, 0, 0, 1});
   return rows;
 }
 
