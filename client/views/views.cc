@@ -21,11 +21,18 @@ bool may_be_thousands(std::string_view text, char mark) {
   return at >= 1 && at <= 3 && text.size() == at + 4 && text[0] != '0';
 }
 
-std::optional<double> parse_decimal(std::string text) {
-  std::ranges::replace(text, ',', '.');
+/// The last point or comma is the decimal mark. Any other mark before it may set off thousands.
+std::optional<double> parse_decimal(std::string_view spelling) {
+  if (spelling.size() > kMostCharactersQuoted) return parse_number<double>(spelling);
+  std::string text = fold_case(spelling);  // Also makes wide digits and special spaces plain.
   if (constexpr std::string_view kMinusSign = "\u2212"; text.starts_with(kMinusSign)) {
     text.replace(0, kMinusSign.size(), "-");
   }
+  size_t end = std::min(text.find_last_of(".,"), text.size());
+  std::string group_marks = " ',.";
+  std::erase(group_marks, text[end]);
+  for (; end > 4 && group_marks.find(text[end - 4]) != text.npos; end -= 4) text.erase(end - 4, 1);
+  std::ranges::replace(text, ',', '.');
   return parse_number<double>(text);
 }
 
@@ -33,8 +40,9 @@ std::optional<double> parse_decimal(std::string text) {
 char decimal_mark(const std::vector<Record>& records) {
   for (const Record& record : records) {
     for (const auto& [field, text] : record.fields) {
-      if (field != "name" && text.find(',') != text.npos && !may_be_thousands(text, ',') &&
-          parse_decimal(text)) {
+      const size_t mark = text.find_last_of(".,");
+      if (field != "name" && mark != text.npos && text[mark] == ',' &&
+          !may_be_thousands(text, ',') && parse_decimal(text)) {
         return ',';
       }
     }

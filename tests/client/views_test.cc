@@ -62,6 +62,16 @@ TEST(Views, SpreadsheetsGiveTheSameViews) {
   EXPECT_EQ(cameras(utf16), clean);
 }
 
+TEST(Views, ThousandsAreReadWhereTheyCannotBeFractions) {
+  const auto with_x = [](const std::string& x) { return "x;y;z;tx;ty;tz\n" + x + ";0;0;0;0;0"; };
+  for (const char* x : {"-1,234,567.5", "-1.234.567,5", "-1\u00a0234 567,5", "-1'234'567.5"}) {
+    EXPECT_EQ(cameras(with_x(x)), cameras(with_x("-1234567.5"))) << x;
+  }
+  for (const char* x : {"1,2,3.5", "1.234.567", "1 2"}) {
+    EXPECT_THAT(refusal(with_x(x)), HasSubstr("not a number"));
+  }
+}
+
 TEST(Views, RefusalsNameThePlaceAndTheCause) {
   const std::string semicolons = "x;y;z;tx;ty;tz\n";
   for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
