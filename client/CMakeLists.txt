@@ -23,6 +23,9 @@ add_library(Splatlight::client ALIAS splatlight_client)
 add_dependencies(splatlight_client splatlight_codecs)
 set_source_files_properties(images/save.cc PROPERTIES
   COMPILE_DEFINITIONS SPLATLIGHT_CODECS="$<TARGET_FILE_NAME:splatlight_codecs>")
+# These run over every pixel while the user waits.
+set_source_files_properties(images/save.cc images/tone.cc PROPERTIES
+  COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 target_compile_features(splatlight_client PUBLIC cxx_std_20)
 target_include_directories(splatlight_client
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE ${PROJECT_SOURCE_DIR})

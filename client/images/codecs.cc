@@ -22,7 +22,8 @@ OIIO::ImageSpec describe(const Raster& raster, std::string_view format) {
   spec.attribute("DateTime", "");  // Or it would be now, and equal pictures would differ as files.
   if (format == "openexr") {
     for (const Channel& channel : raster.channels) spec.channelformats.push_back(type_of(channel));
-    spec.attribute("compression", "zip:1");
+    // Floats of radiance shrink little, and take as long to deflate as a draft takes to render.
+    spec.attribute("compression", spec.channelindex("Z") < 0 ? "none" : "zip:1");
     return spec;
   }
   spec.attribute("oiio:ColorSpace", "sRGB");
