@@ -50,6 +50,7 @@ void Console::progress(const std::string& stage, float fraction) {
                                 : announced_.insert(stage).second || now - last_shown_ > 10s;
   if (!is_due) return;
   last_shown_ = now;
+  if (is_new && !terminal_) return print(stage + "...", false);
   print(describe(fraction > 0 ? std::min(fraction, 1.F) : 0, now), terminal_);
 }
 

@@ -20,8 +20,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The shell outlives a CLI that is killed, and so can always clean up.
-constexpr const char* kRunThenRemoveFolder = R"(trap : HUP TERM PIPE; "$@"; exec rm -rf -- "$0")";
+// The shell outlives a CLI that is killed, and so can always clean up. The variables that it drops
+// are meant for a shared server.
+constexpr const char* kRunThenRemoveFolder = R"(
+  unset SPLATLIGHTD_TLS_CERT SPLATLIGHTD_TLS_KEY SPLATLIGHTD_TLS_CLIENT_CA SPLATLIGHTD_TOKENS
+  unset SPLATLIGHTD_HEALTH_LISTEN SPLATLIGHTD_METRICS_LISTEN
+  trap : HUP TERM PIPE
+  "$@"
+  exec rm -rf -- "$0")";
 
 /// In a process group of its own, so that Ctrl-C reaches the CLI alone. Returns an errno.
 int spawn(std::vector<std::string> words, int input_and_output, pid_t& process) {

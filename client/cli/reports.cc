@@ -218,6 +218,8 @@ std::string Reporter::status(const v1::GetStatusResponse& server) const {
                  {"jobs", server.jobs()},
                  {"running_requests", server.running_requests()},
                  {"queued_requests", server.queued_requests()},
+                 {"first_rays", server.first_rays()},
+                 {"camera_rays", server.camera_rays()},
                  {"cache_hits", server.cache_hits()},
                  {"cache_misses", server.cache_misses()},
                  {"evictions", server.evictions()}});

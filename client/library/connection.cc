@@ -68,6 +68,34 @@ std::string cause(const RpcError& error) {
   return std::string(trim(message.substr(message.rfind(": ") + 1)));
 }
 
+std::string explain_handshake(const std::string& why) {
+  if (why == "Socket closed" || why == "Connection reset by peer" || why == "Broken pipe") {
+    return "it hung up; does it want TLS, or a client certificate?";
+  }
+  // What gRPC says when it cannot load its credentials.
+  if (why.starts_with("empty address list")) return "a TLS certificate or key is not usable";
+  return why;
+}
+
+/// gRPC would wrap it around, and call another port.
+void check_port(std::string_view address) {
+  const auto port = parse_number<double>(address.substr(address.rfind(':') + 1));
+  if (port && *port > UINT16_MAX && !address.starts_with("unix:")) {
+    throw Error(fmt::format("{}: a port is at most {}", address, UINT16_MAX));
+  }
+}
+
+bool connects(grpc::Channel& channel, const std::stop_token& stop) {
+  while (!stop.stop_requested()) {
+    const grpc_connectivity_state state = channel.GetState(/*try_to_connect=*/true);
+    if (state != GRPC_CHANNEL_IDLE && state != GRPC_CHANNEL_CONNECTING) {
+      return state == GRPC_CHANNEL_READY;
+    }
+    channel.WaitForStateChange(state, std::chrono::system_clock::now() + 100ms);
+  }
+  throw Cancelled();
+}
+
 void sleep(Clock::duration time, const std::stop_token& stop) {
   std::mutex mutex;
   std::unique_lock lock(mutex);
@@ -78,21 +106,18 @@ void sleep(Clock::duration time, const std::stop_token& stop) {
 
 Connection::Connection(Options options)
     : options_(std::move(options)), credentials_(make_credentials(options_)) {
+  check_port(options_.address);
   route_by("");
-  const auto channel = open_channel();
-  auto state = channel->GetState(true);
-  for (; state == GRPC_CHANNEL_IDLE || state == GRPC_CHANNEL_CONNECTING;
-       state = channel->GetState(true)) {
-    if (options_.stop.stop_requested()) throw Cancelled();
-    channel->WaitForStateChange(state, std::chrono::system_clock::now() + 100ms);
+  // Under load, gRPC now and then fails at once to connect to a live server.
+  const auto deadline = Clock::now() + std::chrono::milliseconds(kConnectTimeoutMs);
+  for (int tries = 0; tries < 3 && Clock::now() < deadline - 500ms; ++tries) {
+    if (connects(*open_channel(), options_.stop)) return;
   }
-  if (state == GRPC_CHANNEL_READY) return;
   try {
     call(&Stub::GetStatus, {});  // Only a call tells why a channel failed.
   } catch (const RpcError& error) {
-    const std::string why = cause(error);
-    throw Error(fmt::format("cannot reach the server at {}: {}{}", options_.address, why,
-                            why == "Socket closed" ? " (does it want TLS or a certificate?)" : ""));
+    throw Error(fmt::format("cannot reach the server at {}: {}", options_.address,
+                            explain_handshake(cause(error))));
   }
 }
 

@@ -37,9 +37,8 @@ def test_client_certificate():
     client = certify("client")
     with Server(*certify("server"), "--tls-client-ca", "client.pem") as server:
         status = ["status", "--server", server.address, "--tls-ca", "server.pem"]
-        assert "cannot reach" in refusal(*status, "--retry-seconds", "0").replace(
-            "unavailable", "cannot reach"
-        )
+        assert "cannot reach" in refusal(*status)
+        assert "key is not usable" in refusal(*status, *client[:3], "server.key")
         assert report(*status, *client)["jobs"] == 0
 
 

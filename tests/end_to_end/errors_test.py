@@ -71,6 +71,12 @@ def test_unreachable_server(scene):
         assert address in refusal("render", scene, "-o", "a.png", "--server", address)
 
 
-def test_private_server_adds_no_line_to_an_error():
+def test_port_is_not_wrapped_around(server):
+    port = int(server.address.split(":")[1])
+    assert "65535" in refusal("status", "--server", f"127.0.0.1:{port + 65536}")
+
+
+def test_private_server_adds_no_line_and_ignores_a_shared_ones_settings(monkeypatch):
+    monkeypatch.setenv("SPLATLIGHTD_TOKENS", "absent")
     Path("damaged.glb").write_bytes(b"glTF")
     assert "damaged.glb" in refusal("inspect", "damaged.glb")

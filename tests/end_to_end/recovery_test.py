@@ -20,6 +20,13 @@ def test_upload_resumes_where_it_broke_off(server):
     assert relay.cuts >= 2
 
 
+def test_one_failed_first_connection_is_not_the_end(server):
+    relay = Relay(server.address, most=1 << 20)
+    relay.refusals = 1
+    assert report("status", "--server", relay.address)["jobs"] == 0
+    assert relay.refusals == 0
+
+
 @pytest.mark.parametrize("fault", ["cut", "restart", "eviction"])
 def test_batch_survives(server, scene, fault):
     views = [{"position": [x / 5, 1, 1], "target": [0, 1, -1]} for x in range(5)]

@@ -13,6 +13,7 @@ class Relay:
     def __init__(self, server: str, most: int, on_cut: Callable[[], object] = lambda: None) -> None:
         self.server, self.most, self.on_cut = server, most, on_cut
         self.cuts = 0
+        self.refusals = 0  # So many connections are closed unanswered.
         self.listener = socket.create_server(("127.0.0.1", 0))
         self.address = f"127.0.0.1:{self.listener.getsockname()[1]}"
         threading.Thread(target=self.accept, daemon=True).start()
@@ -20,6 +21,10 @@ class Relay:
     def accept(self) -> None:
         while True:
             client = self.listener.accept()[0]
+            if self.refusals > 0:
+                self.refusals -= 1
+                client.close()
+                continue
             server = socket.create_connection(("127.0.0.1", int(self.server.split(":")[1])))
             for ends in ((client, server), (server, client)):
                 threading.Thread(target=self.carry, args=ends, daemon=True).start()

@@ -34,14 +34,14 @@ def wait_for_render(process):
 def test_pipe_gets_plain_lines(server, scene):
     done = execute(CLI, "render", scene, *SMALL, *FEW_RAYS, "-o", "a.png")
     assert done.stdout == "" and "\033" not in done.stderr
-    assert "%" in done.stderr and "wrote a.png" in done.stderr
+    assert "render...\n" in done.stderr and "wrote a.png" in done.stderr
     assert execute(CLI, "render", scene, *EXACT, "-o", "a.png", "--quiet").stderr == ""
 
 
 def test_terminal_gets_a_bar_and_ctrl_c_cancels_on_the_server(server, scene):
     idle = report("status")["running_requests"]
     screen, terminal = pty.openpty()
-    process = start("render", scene, *ENDLESS[:-3], "100", "-o", "a.png", stderr=terminal)
+    process = start("render", scene, *ENDLESS, stderr=terminal)
     os.close(terminal)
     shown = b""
     while b" left" not in shown:
