@@ -48,6 +48,6 @@ PRINTS = [
     for art in (textures.dunes, textures.arches)
 ]
 
-OPAL = Material((1, 0.72, 0.42), glow=5)
-DAYLIGHT = Material((0.85, 0.92, 1), glow=4)
+OPAL = Material((1, 0.62, 0.3), glow=14)
+DAYLIGHT = Material((0.9, 0.94, 1), glow=3.4)
 GARDEN = Material((1, 1, 1), glow=2.2, picture=textures.png(512, 320, textures.garden))

@@ -105,6 +105,7 @@ def furnish(scene: Scene) -> None:
         (furniture.coffee_table, (-0.3, 0.013, -1.05), 0),
         (furniture.armchair, (-1.85, 0.005, -0.75), 72),
         (furniture.fig_tree, (-2.3, 0, -2.35), 0),
+        (furniture.fig_tree, (2.35, 0, 1.9), 70),  # For the mirror to show.
         (furniture.floor_lamp, (1.08, 0, -2.72), -25),
         (furniture.sideboard, (1.95, 0, -2.77), 0),
     ]:

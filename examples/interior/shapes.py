@@ -138,6 +138,7 @@ def ball(radius: float) -> Mesh:
     return surface(point, 32, 16)
 
 
+@cache
 def tube(radius: float, *path: Vector) -> Mesh:
     line = rounded(path) if len(path) > 2 else list(path)
 
