@@ -122,7 +122,7 @@ TEST(Load, Fairness) {
   v1::RenderRequest draft;
   draft.set_job(running.client.submit(cluttered_room(0, 10'000, 1)));
   v1::RenderRequest large = draft;
-  draft.set_width(320);
+  draft.set_width(256);
   draft.set_quality(v1::QUALITY_DRAFT);
   large.set_width(3840);
   large.set_quality(v1::QUALITY_FINAL);
@@ -147,13 +147,13 @@ TEST(Load, Fairness) {
 
 TEST(Load, Cancellation) {
   const Running running;
-  const v1::Scene scene = cluttered_room(0, 100'000, 1);
+  const v1::Scene scene = cluttered_room(0, 1000, 1);
   running.client.upload(scene.SerializeAsString());
   v1::CreateJobRequest submission = job_request(scene);
-  submission.clear_settings();
+  submission.mutable_settings()->set_rays(1'000'000);
   v1::RenderRequest request;
   request.set_job(running.client.create(submission)->job().id());
-  request.set_samples(2);
+  request.set_samples(1);
   request.set_width(1920);
   std::vector stages{"cast", "adjust", "light", "render"};
   if (running.client.status()->denoiser()) stages.push_back("denoise");

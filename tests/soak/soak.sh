@@ -8,12 +8,13 @@ export CCACHE_BASEDIR=$PWD
 
 usage() {
   cat <<'TEXT'
-usage: ./run soak [PART...]      default: all but cluster and container
+usage: ./run soak [PART...]      default: all but sizing, cluster and container
   crowd          64 clients with mixed scenes and random cancellations
   churn          500 jobs through a memory limit of 1 GiB
   fairness       a draft beside a 4K render
   cancellation   how soon work stops, in each stage
   faults         50 kills of the server and 50 cut connections
+  sizing         memory and CPU time of the shared scenes
   asan           the server's tests and the crowd, under ASan and UBSan
   tsan           the cache and the scheduler, under ThreadSanitizer
   fuzz           every fuzzer, for FUZZ_SECONDS (600) each; FUZZERS picks some
@@ -77,7 +78,7 @@ for part in "$@"; do
   echo "== $part"
   case $part in
     crowd | churn | fairness | cancellation) build/tests/load_test --gtest_filter="Load.${part^}" ;;
-    faults) run_pytest faults ;;
+    faults | sizing) run_pytest "$part" ;;
     asan) asan ;;
     tsan) tsan ;;
     fuzz) fuzz ;;

@@ -1,10 +1,12 @@
 #include "tests/server/harness/raw_client.h"
 
 #include <grpcpp/create_channel.h>
+#include <gtest/gtest.h>
 
 #include <cstring>
 
 #include "server/text/digest.h"
+#include "tests/server/harness/eventually.h"
 
 namespace splatlight::harness {
 namespace {
@@ -23,6 +25,10 @@ std::shared_ptr<grpc::Channel> connect(
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   // Keeps flow control's window small, so that the server notices a client that does not read.
   arguments.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  // gRPC 1.51 can lose `errno` while it connects, once in a process, and then reports a failure.
+  const auto channel = grpc::CreateCustomChannel(address, credentials, arguments);
+  EXPECT_TRUE(eventually([&] { return channel->GetState(true) > GRPC_CHANNEL_CONNECTING; }));
+  if (channel->GetState(false) == GRPC_CHANNEL_READY) return channel;
   return grpc::CreateCustomChannel(address, credentials, arguments);
 }
 
@@ -71,9 +77,7 @@ grpc::Status finish(OpenUpload& call) {
 
 RawClient::RawClient(const std::string& address, std::string token,
                      const std::shared_ptr<grpc::ChannelCredentials>& credentials)
-    : token_(std::move(token)),
-      channel_(connect(address, credentials)),
-      stub_(v1::RenderService::NewStub(channel_)) {}
+    : token_(std::move(token)), stub_(v1::RenderService::NewStub(connect(address, credentials))) {}
 
 std::unique_ptr<grpc::ClientContext> RawClient::context(std::chrono::milliseconds deadline) const {
   auto context = std::make_unique<grpc::ClientContext>();

@@ -100,7 +100,6 @@ class RawClient {
   [[nodiscard]] Reply<v1::GetJobResponse> get(const std::string& job) const;
   grpc::Status remove(const std::string& job) const;
   [[nodiscard]] Reply<v1::GetStatusResponse> status() const { return call(&Stub::GetStatus); }
-  [[nodiscard]] const std::shared_ptr<grpc::Channel>& channel() const { return channel_; }
 
  private:
   static constexpr std::chrono::minutes kPatience{9};
@@ -109,7 +108,6 @@ class RawClient {
       std::chrono::milliseconds deadline = kPatience) const;
 
   std::string token_;
-  std::shared_ptr<grpc::Channel> channel_;
   std::unique_ptr<Stub> stub_;
 };
 
