@@ -24,9 +24,9 @@ class Group {
         throw Error(fmt::format("{} \"{}\": {}", name, text, error.what()));
       }
     };
-    return command_->add_option_function<std::string>(name, checked, help)
-        ->type_name(form)
-        ->group(title_);
+    CLI::Option* option = command_->add_option_function<std::string>(name, checked, help);
+    if (option->nonpositional()) option->take_last();  // So that a script can override a flag.
+    return option->type_name(form)->group(title_);
   }
 
   template <class String>

@@ -14,6 +14,7 @@ from programs import EXACT, refusal, report
         ("render absent.glb -o old.png", "absent.glb: No such file"),
         ("render damaged.glb -o old.png", "damaged.glb"),
         ("render . -o old.png", "Is a directory"),
+        ("render room.glb other.glb -o old.png", "other.glb"),
         ("render -o old.png", "scene file or a --job"),
         ("render room.glb -o old.png --bogus", "--bogus"),
         ("render room.glb -o old.png --size 0x4", "--size"),

@@ -33,6 +33,7 @@ def test_picture_flags_keep_the_job_and_change_the_picture(scene):
         ["--look-from", "-1,1,1.5", "--look-at", "-.5,1,-2", "--fov", "70"],
         ["--camera", "side"],
         ["--seed", "7"],
+        ["--samples", "3"],  # Of a flag given twice, the last holds.
         ["--mode", "exact"],
         ["--mode", "splats-only"],
         ["--filter", "box"],
