@@ -76,6 +76,7 @@ void Console::note(const std::string& text) {
 
 void Console::warn(const std::string& text) {
   const std::lock_guard lock(mutex_);
+  stage_.clear();  // After a lost connection the stage starts over, and so must its clock.
   if (std::ranges::count(warnings_, text) > 0) return;
   warnings_.push_back(text);
   print("warning: " + text, false);

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from gltf import cube
 from programs import BUILD, FEW_RAYS, ROOT, pixels, report, succeed
 
 
@@ -30,7 +31,8 @@ def test_programs_render_with_their_own_libraries(prefix, scene):
         assert (prefix / "share/doc/splatlight/OpenImageDenoise/LICENSE.txt").is_file()
 
 
-def test_cpp_and_python_examples(prefix, server, scene):
+def test_cpp_and_python_examples(prefix, server):
+    scene = cube().save("cube.glb")
     succeed("cmake", "-S", ROOT / "examples/cpp", "-B", "cpp", f"-DCMAKE_PREFIX_PATH={prefix}")
     succeed("cmake", "--build", "cpp")
     succeed("cpp/render", server.address, scene, "cpp.png")
