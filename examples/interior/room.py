@@ -123,7 +123,7 @@ def main(output: str) -> None:
     furnish(scene)
     scene.camera("room", (1.3, 1.25, 2.55), (-0.5, 1.0, -3), 40)
     scene.camera("table", (0.9, 0.85, 0.35), (-0.6, 0.6, -1.5), 34)
-    scene.camera("window", (-2.3, 1.3, 1.6), (0.5, 1.1, -3), 42)
+    scene.camera("window", (2.2, 1.2, 0.3), (-1.8, 1.0, -2.5), 38)
     Path(output).write_bytes(scene.to_bytes())
 
 

@@ -30,7 +30,7 @@ set_target_properties(splatlight-import-images PROPERTIES
 
 add_library(splatlight_formats STATIC
   files.cc output.cc splatscene.cc text.cc images/decoder.cc
-  assimp/collada.cc assimp/material.cc assimp/mesh.cc assimp/obj.cc
+  assimp/collada.cc assimp/fbx.cc assimp/material.cc assimp/mesh.cc assimp/obj.cc
   assimp/parser.cc assimp/ply.cc assimp/scene.cc assimp/textures.cc
   gltf/accessor.cc gltf/animation.cc gltf/document.cc gltf/draco.cc gltf/materials.cc
   gltf/nodes.cc gltf/primitive.cc gltf/scene.cc gltf/views.cc)

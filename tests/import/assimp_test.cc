@@ -138,9 +138,11 @@ TEST(Stl, ReadsBothFormsAndRefusesThemTruncated) {
   }
 }
 
-TEST(Fbx, ZUpCentimetresBecomeYUpMetres) {
-  const std::string fbx = R"(; FBX 7.4.0 project file
-FBXHeaderExtension: { FBXVersion: 7400 }
+std::string fbx_from(const std::string& creator) {
+  return R"(; FBX 7.4.0 project file
+FBXHeaderExtension: { FBXVersion: 7400
+  Creator: ")" +
+         creator + R"(" }
 GlobalSettings: { Properties70: {
   P: "UpAxis", "int", "Integer", "", 2
   P: "FrontAxis", "int", "Integer", "", 1
@@ -149,18 +151,61 @@ GlobalSettings: { Properties70: {
 } }
 Objects: {
   Geometry: 1, "Geometry::a", "Mesh" {
-    Vertices: *9 { a: 0,0,0,100,0,0,0,0,100 }
+    Vertices: *12 { a: 0,0,0,100,0,0,0,0,100,7,7,7 }
     PolygonVertexIndex: *3 { a: 0,1,-3 }
+    LayerElementNormal: 0 {
+      MappingInformationType: "ByVertice"
+      ReferenceInformationType: "IndexToDirect"
+      Normals: *3 { a: 0,-1,0 }
+      NormalsIndex: *4 { a: 0,0,0,0 }
+    }
+    LayerElementMaterial: 0 {
+      MappingInformationType: "AllSame"
+      ReferenceInformationType: "IndexToDirect"
+      Materials: *1 { a: 0 }
+    }
+    Layer: 0 { LayerElement: {
+      Type: "LayerElementMaterial"
+      TypedIndex: 0
+    }
+    LayerElement: {
+      Type: "LayerElementNormal"
+      TypedIndex: 0
+    } }
   }
   Model: 2, "Model::a", "Mesh" { Version: 232 }
+  Material: 3, "Material::a", "" { ShadingModel: "phong" }
+  Texture: 4, "Texture::a", "" {
+    RelativeFilename: "a.png"
+    Properties70: { P: "Scaling", "Vector", "", "A", 4,4,1 }
+  }
 }
 Connections: {
   C: "OO", 2, 0
   C: "OO", 1, 2
+  C: "OO", 3, 2
+  C: "OP", 4, 3, "DiffuseColor"
 }
 )";
-  EXPECT_THAT(corners(load(file("a.fbx", fbx))), is_the_triangle());
-  EXPECT_THAT(outcome(file("a.fbx", fbx.substr(0, 370))), is_refused_for("damaged"));
+}
+
+LoadedScene load_fbx(const std::string& creator) {
+  return load(file("a.fbx", fbx_from(creator)), {file("a.png", png({{1, 2, 3, 4}}))});
+}
+
+TEST(Fbx, TextureScaleMeansWhatItsExporterMeant) {
+  EXPECT_EQ(load_fbx("FBX SDK").model.materials.at(0).base_color_texture.transform[0][0], 4);
+  EXPECT_EQ(load_fbx("Blender 5").model.materials.at(0).base_color_texture.transform[0][0], 0.25);
+}
+
+TEST(Fbx, AMeshWithIndexedNormalsAtItsVerticesIsSmooth) {
+  EXPECT_THAT(load_fbx("").model.meshes.at(0).normals,
+              testing::AllOf(testing::SizeIs(3), testing::Each(is_near({0, -1, 0}))));
+}
+
+TEST(Fbx, ZUpCentimetresBecomeYUpMetres) {
+  EXPECT_THAT(corners(load_fbx("")), is_the_triangle());
+  EXPECT_THAT(outcome(file("a.fbx", fbx_from("").substr(0, 390))), is_refused_for("damaged"));
 }
 
 std::string collada(const std::string& inside_node) {

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "server/import/assimp/collada.h"
+#include "server/import/assimp/fbx.h"
 #include "server/import/assimp/material.h"
 #include "server/import/assimp/mesh.h"
 #include "server/import/assimp/obj.h"
@@ -20,23 +21,6 @@ namespace {
 
 glm::dvec4 point(const aiVector3D& v) { return {v.x, v.y, v.z, 1}; }
 glm::dvec4 direction(const aiVector3D& v) { return {v.x, v.y, v.z, 0}; }
-
-/// Turns an FBX file's axes to +Y up, and its unit to the metre. Assimp does so for COLLADA.
-glm::dmat4 fbx_axes_and_unit(const aiMetadata& settings) {
-  glm::dmat3 rows(0);
-  int row = 0;
-  for (const std::string name : {"CoordAxis", "UpAxis", "FrontAxis"}) {
-    int32_t axis = row;
-    int32_t sign = 1;
-    settings.Get(name, axis);
-    settings.Get(name + "Sign", sign);
-    rows[row++][std::clamp(axis, 0, 2)] = sign < 0 ? -1 : 1;
-  }
-  if (determinant(rows) == 0) rows = glm::dmat3(1);
-  float centimetres = 1;
-  settings.Get("UnitScaleFactor", centimetres);
-  return glm::dmat4(transpose(rows) * (centimetres / 100.0));
-}
 
 /// Assimp would read what there is of a truncated one.
 void check_stl_complete(std::string_view file) {
@@ -120,9 +104,8 @@ class SceneReader {
   }
 
   void add_nodes() {
-    const bool is_fbx = extension_ == ".fbx" && scene_.mMetaData != nullptr;
     std::vector<std::pair<const aiNode*, glm::dmat4>> pending{
-        {scene_.mRootNode, is_fbx ? fbx_axes_and_unit(*scene_.mMetaData) : glm::dmat4(1)}};
+        {scene_.mRootNode, extension_ == ".fbx" ? fbx_axes_and_unit(scene_) : glm::dmat4(1)}};
     for (uint32_t objects = 0; !pending.empty();) {
       auto [node, transform] = pending.back();
       pending.pop_back();
@@ -200,6 +183,8 @@ void read_with_assimp(const File& main, Files& files, Output& output) {
     const std::unique_ptr<aiScene> outline = obj.read_outline();
     const assimp::SceneReader lookup(*outline, extension, files, output);
     scene = obj.read_whole();
+  } else if (extension == ".fbx") {
+    scene = assimp::read_fbx(file);
   } else if (extension == ".dae") {
     scene = assimp::parse(extension, assimp::tidy_collada(*main.bytes));
   } else if (extension == ".ply") {
