@@ -45,7 +45,10 @@ asan() {
 tsan() {
   variant tsan -DSPLATLIGHT_SANITIZE=thread
   cmake --build build-tsan --target sharing_test
-  build-tsan/tests/sharing_test --gtest_brief=1 --gtest_repeat=20
+  # The system's TBB is not instrumented, so its own locks are invisible.
+  echo called_from_lib:libtbb.so >build-tsan/suppressions
+  TSAN_OPTIONS=suppressions=build-tsan/suppressions \
+    build-tsan/tests/sharing_test --gtest_brief=1 --gtest_repeat=20
 }
 
 fuzz() {
