@@ -47,8 +47,8 @@ target_link_libraries(splatlight_core
   PUBLIC glm::glm TBB::tbb
   PRIVATE embree fmt::fmt hwy::hwy nanoflann::nanoflann)
 target_compile_options(splatlight_core PRIVATE
-  $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${SPLATLIGHT_SANITIZE}>>>:-O3>
-  -fno-math-errno -fno-trapping-math -fopenmp-simd)
+  $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${SPLATLIGHT_SANITIZE}>>>:-O2>
+  -fno-math-errno -fno-trapping-math -fopenmp-simd -fno-tree-slp-vectorize)
 
 if(OpenImageDenoise_FOUND)
   target_sources(splatlight_core PRIVATE render/denoiser.cc)

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "core/math/parallel.h"
+#include "core/tune.h"
 
 namespace splatlight {
 namespace {
@@ -30,8 +31,22 @@ SplatTree make_generous_tree(std::span<const Splat> splats) {
   return SplatTree(grown);
 }
 
+void exclude(Splat& splat, Vec3 offset) {
+  Vec3 outward = normalize(offset);
+  // Lines are few, and one that the point lies near follows the surface's edge already.
+  static const float near = tune("NEAR", 0.3F);
+  float nearest = splat.shape == Shape::kClipped ? near : kInfinity;
+  for (const Vec3 edge : splat.edges) {
+    if (dot(offset, edge) <= nearest) continue;
+    nearest = dot(offset, edge);
+    outward = normalize(edge);
+  }
+  const float distance = dot(offset, outward);
+  splat.trim({outward, larger(distance - splat.margin(), distance / 2)});
+}
+
 /// `reaches` says how far along each ray a splat must be the same point as its end, or be gone.
-void trim_blockers(std::span<Splat> splats, std::span<const FirstRay> rays,
+void trim_within(std::span<Splat> splats, std::span<const FirstRay> rays,
                    std::span<const float> reaches, const Control& control) {
   const SplatTree tree = make_generous_tree(splats);
   const auto object = [&](size_t begin, size_t end, std::vector<Objection>& objections) {
@@ -58,9 +73,7 @@ void trim_blockers(std::span<Splat> splats, std::span<const FirstRay> rays,
   });
   for (const auto [index, offset] : objections) {
     Splat& splat = splats[index];
-    const float distance = length(offset);
-    if (distance == 0 || !splat.holds(offset, splat.margin() / 2)) continue;
-    splat.trim({offset / distance, larger(distance - splat.margin(), distance / 2)});
+    if (offset != Vec3(0) && splat.holds(offset, splat.margin() / 2)) exclude(splat, offset);
   }
 }
 
@@ -71,6 +84,12 @@ bool ends_firmly(const Splat& splat, const FirstRay& first) {
   return crossing.is_same_point(splat, first.t, kSafeShare) &&
          splat.holds(crossing.offset, -doubt) &&
          crossing.t * crossing.cosine > 1e-5F * splat.tolerance();
+}
+
+std::vector<float> lengths_of(std::span<const FirstRay> rays) {
+  std::vector<float> lengths;
+  for (const FirstRay& ray : rays) lengths.push_back(ray.t);
+  return lengths;
 }
 
 /// The state of each ray.
@@ -107,19 +126,20 @@ struct Ledger {
 
 }  // namespace
 
+void trim_blockers(std::span<Splat> splats, std::span<const FirstRay> rays, const Control& control) {
+  trim_within(splats, rays, lengths_of(rays), control);
+}
+
 void adjust(std::vector<Splat>& splats, std::span<const FirstRay> rays, const Fitter& fitter,
             const Trimmer& trim, const Control& control) {
-  Ledger ledger{.uncovered = {}, .nearest = std::vector(rays.size(), kInfinity), .reaches = {}};
-  for (const FirstRay& ray : rays) {
-    ledger.uncovered.push_back(uint8_t(ray.ends_on_surface()));
-    ledger.reaches.push_back(ray.t);
-  }
+  Ledger ledger{.uncovered = {}, .nearest = std::vector(rays.size(), kInfinity), .reaches = lengths_of(rays)};
+  for (const FirstRay& ray : rays) ledger.uncovered.push_back(uint8_t(ray.ends_on_surface()));
   // Once trimmed against every ray, a layer never changes, so only the newest needs tracing.
   std::vector<Splat> layer = std::move(splats);
   splats.clear();
   for (int round = 0;; ++round) {
     control.report("adjust", float(round) / (kThinnedRounds + 2));
-    trim_blockers(layer, rays, ledger.reaches, control);
+    trim_within(layer, rays, ledger.reaches, control);
     splats.insert(splats.end(), layer.begin(), layer.end());
     if (ledger.settle(layer, rays, control) == 0) return;
     layer = fitter.fit(ledger.uncovered, Thin(round < kThinnedRounds), trim);

@@ -7,8 +7,12 @@
 
 namespace splatlight {
 
-/// `tree` is over `splats`.
-Consistency check_consistency(std::span<const Splat> splats, const SplatTree& tree,
-                              std::span<const FirstRay> rays, const Control& control = {});
+enum class Verdict : uint8_t { kRight, kBlocked, kPassed };
+
+/// One verdict a ray. `tree` is over `splats`.
+std::vector<Verdict> judge_rays(std::span<const Splat> splats, const SplatTree& tree,
+                                std::span<const FirstRay> rays, const Control& control = {});
+
+Consistency tally(std::span<const Verdict> verdicts);
 
 }  // namespace splatlight

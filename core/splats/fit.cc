@@ -70,6 +70,12 @@ class Fitter::Cluster {
     return found;
   }
 
+  [[nodiscard]] std::vector<std::pair<uint32_t, float>> within(Vec3 position, float radius) const {
+    std::vector<std::pair<uint32_t, float>> found;
+    tree_.radiusSearch(&position.x, square(radius), found, {32, 0, /*sorted=*/false});
+    return found;
+  }
+
   // What nanoflann asks of a data set.
   [[nodiscard]] size_t kdtree_get_point_count() const { return ends.size(); }
   [[nodiscard]] float kdtree_get_pt(size_t i, size_t axis) const {
@@ -89,7 +95,7 @@ Fitter::Fitter(const Model& model, const RayBatch& batch, Shape shape, const Con
   if (ends_.empty()) return;
   const std::vector<std::span<EndPoint>> parts = split_into_clusters(ends_, control);
   clusters_.resize(parts.size());
-  for_ranges(parts.size(), 1, control, "fit",
+  for_ranges(parts.size(), 1, control, {},
              [&](size_t i, size_t) { clusters_[i] = std::make_unique<Cluster>(parts[i]); });
 }
 
@@ -125,12 +131,24 @@ std::vector<Splat> Fitter::fit(std::span<uint8_t> uncovered, Thin thin, const Tr
       if (covered[i] != 0) continue;
       const EndPoint& end = cluster.ends[i];
       const Cluster::Neighbours near = cluster.nearest(end.position);
-      const Splat& splat = splats.emplace_back(make_splat(end, near.radius, trim));
+      // Only like-facing neighbours can lie on the splat, so on a tube it must reach further.
+      float alike = 0;
+      for (const uint32_t j : std::span(near.indices).first(near.count)) {
+        alike += float(dot(cluster.ends[j].normal, end.normal) > 0.8F);
+      }
+      static const float most = tune("GROW", 2);
+      const float growth = smaller(std::sqrt(float(near.count) / larger(alike, 1)), most);
+      const Splat& splat = splats.emplace_back(make_splat(end, near.radius * growth, trim));
       uncovered[end.ray] = 0;
       if (thin == Thin::kNo) continue;
-      for (const uint32_t j : std::span(near.indices).first(near.count)) {
+      const auto cover = [&](uint32_t j) {
         const EndPoint& other = cluster.ends[j];
         if (covered[j] == 0) covered[j] = stands_for(splat, other, batch_.rays[other.ray]);
+      };
+      if (kCore * splat.radius <= near.radius) {
+        std::for_each_n(near.indices.begin(), near.count, cover);
+      } else {
+        for (const auto& [j, squared] : cluster.within(end.position, splat.radius)) cover(j);
       }
     }
   };

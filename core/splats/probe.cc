@@ -12,6 +12,7 @@ namespace {
 /// fatten silhouettes.
 const float kSag = tune("SAG", 0.5F);
 
+const float kAlike = tune("ALIKE", 0.8F);
 class Prober {
  public:
   Prober(const Model& model, Splat& splat, const Contact& centre)
@@ -90,24 +91,28 @@ class Prober {
   /// Narrows down where the surface ends: by its triangles' edges, which gives the exact line if
   /// they are large, and by halving, which gets close if they are small.
   void trim_towards(Vec3 ahead) {
-    TriangleHit last = centre_.hit;
+    Contact last = centre_;
     float inside = 0;
     float outside = splat_.extent(ahead);
-    if (exit(last, ahead).second >= outside || support(ahead * outside)) return;
+    if (exit(last.hit, ahead).second >= outside || support(ahead * outside)) return;
     for (int round = 0; round < 3; ++round) {
-      const auto [edge, walked] = exit(last, ahead);
+      const auto [edge, walked] = exit(last.hit, ahead);
       if (const float beyond = walked + splat_.margin(); beyond >= inside && walked < outside) {
         const Contact next = support(ahead * beyond);
         if (!next) return cut(edge);
-        last = next.hit;
+        last = next;
         inside = beyond;
       }
       const float middle = (inside + outside) / 2;
       const Contact next = support(ahead * middle);
       (next ? inside : outside) = middle;
-      if (next) last = next.hit;
+      if (next) last = next;
     }
-    cut({ahead, (inside + outside) / 2});
+    // Where the surface curves away, the line follows its contour, along a tube as across a ball.
+    const Vec3 tilt = last.normal - splat_.normal * dot(last.normal, splat_.normal);
+    const Vec3 downhill = length_squared(tilt) > 1e-3F ? normalize(tilt) : ahead;
+    const Vec3 outward = dot(downhill, ahead) > 0.1F ? downhill : ahead;
+    cut({outward, dot(outward, ahead) * (inside + outside) / 2});
   }
 
   const Model& model_;
@@ -122,7 +127,7 @@ Contact surface_under(const Model& model, const Splat& splat, Vec3 offset, float
   const Contact found =
       model.intersect({splat.centre + offset + splat.normal * depth, -splat.normal}, 2 * depth);
   const bool alike =
-      found && found.material_index() == splat.material && dot(found.normal, splat.normal) > 0.5F;
+      found && found.material_index() == splat.material && dot(found.normal, splat.normal) > kAlike;
   return alike ? found : Contact();
 }
 

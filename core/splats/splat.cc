@@ -25,8 +25,12 @@ void trim_ellipse(Splat& splat, const Cut& cut) {
 
 void trim_clipped(Splat& splat, const Cut& cut) {
   Vec3 spare = cut.outward / cut.distance;
-  for (const Vec3 edge : splat.edges) {
-    if (length_squared(edge - spare) < 1e-6F * length_squared(spare)) return;
+  for (Vec3& edge : splat.edges) {
+    // A line that is there already only moves in.
+    const float nearness = length(edge);
+    if (dot(edge, cut.outward) <= 0.99999F * nearness) continue;
+    edge *= larger(1 / (nearness * cut.distance), 1);
+    return;
   }
   // The nearest lines stay. The one left over shortens the radius.
   for (Vec3& edge : splat.edges) {
@@ -61,7 +65,9 @@ void Splat::trim(const Cut& cut) {
 }
 
 Box Splat::bounds() const {
-  Vec3 high = radius * sqrt(max(1.F - normal * normal, 0.F) + 2e-7F);
+  const Vec3 parts = normal * normal;
+  const Vec3 sines = sqrt(Vec3(parts.y + parts.z, parts.x + parts.z, parts.x + parts.y));
+  Vec3 high = radius * sines;
   Vec3 low = high;
   // A line that cuts the disc's furthest point off leaves an end of its chord furthest.
   for (const Vec3 edge : edges) {
@@ -71,12 +77,14 @@ Box Splat::bounds() const {
     const Vec3 half_chord =
         abs(cross(normal, edge)) * safe_sqrt((square(radius) - 1 / squared) / squared);
     for (int axis = 0; axis < 3; ++axis) {
-      const float lean = edge[axis] * radius / larger(safe_sqrt(1 - square(normal[axis])), 1e-3F);
+      const float lean = edge[axis] * radius / larger(sines[axis], 1e-20F);
       if (lean > 1) high[axis] = smaller(high[axis], half_chord[axis] + foot[axis]);
       if (lean < -1) low[axis] = smaller(low[axis], half_chord[axis] - foot[axis]);
     }
   }
-  return {centre - low - margin(), centre + high + margin()};
+  // A level splat's box stays flat, so that rays which leave its plane never enter it.
+  const Vec3 padding = margin() * min(sines * 1e5F, 1.F);
+ return {centre - low - padding, centre + high + padding};
 }
 
 }  // namespace splatlight

@@ -1,9 +1,10 @@
 // SplatTree's searches, compiled once for each instruction set and chosen at run time.
 //
 // One ray's way through a tree is a chain of branches that cannot be predicted and loads that miss
-// the cache. So many rays take turns: each step is free of branches, and ends by putting its ray on
-// the list for the step that it needs next.
+// the cache. So many rays take turns: each step is free of branches, and ends by putting its ray in
+// the set for the step that it needs next.
 #include <bit>
+#include <utility>
 
 #include "core/splats/splat_tree.h"
 
@@ -35,6 +36,9 @@ using F = hn::Vec<decltype(kF)>;
 using I = hn::Vec<decltype(kI)>;
 using M = hn::Mask<decltype(kF)>;
 
+struct Slab {
+  F in, out;
+};
 struct F3 {
   F x, y, z;
 };
@@ -46,6 +50,12 @@ HWY_INLINE F3 load(const std::array<Floats, 3>& v, size_t at) {
 HWY_INLINE F3 minus(const F3& a, const F3& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
 HWY_INLINE F dot3(const F3& a, const F3& b) {
   return MulAdd(a.x, b.x, MulAdd(a.y, b.y, a.z * b.z));
+}
+
+HWY_INLINE unsigned bits_of(M mask) {
+  std::array<uint8_t, 8> bits{};
+  StoreMaskBits(kF, mask, bits.data());
+  return bits[0];
 }
 
 // A key is a distance with a lane's number in its last bits, so that the least key names its lane.
@@ -75,8 +85,9 @@ struct Best {
 
   HWY_INLINE void offer(I candidates, int32_t from) {
     const int32_t least = GetLane(MinOfLanes(kI, candidates));
-    leaf ^= (leaf ^ from) & -int32_t(least < key);
-    key = std::min(key, least);
+    const int32_t better = -int32_t(least < key);
+    leaf ^= (leaf ^ from) & better;
+    key ^= (key ^ least) & better;
   }
 };
 
@@ -87,7 +98,7 @@ class Tracer {
 
   /// With `meetings`, every splat on the way goes there and none stops a ray.
   Tracer(const SplatTree& tree, float centre_bias, std::vector<Meeting>* meetings)
-      : nodes_(tree.nodes()),
+      : places_{tree.nodes(), tree.leaves()}, nodes_(tree.nodes()),
         leaves_(tree.leaves()),
         shape_(tree.shape()),
         centre_bias_(centre_bias),
@@ -95,29 +106,21 @@ class Tracer {
 
   void run(std::span<const Segment> segments, size_t first) {
     first_ = uint32_t(first);
-    size_t at_nodes = std::min(kRays, segments.size() - first);
-    size_t at_leaves = 0;
-    size_t choosing = 0;
-    for (uint32_t i = 0; i < at_nodes; ++i) start(i, segments[first + i]);
-    while (at_nodes + at_leaves + choosing > 0) {
-      for (size_t i = 0; i < at_nodes; ++i) {
-        choosing_[choosing] = at_nodes_[i];
-        choosing += size_t(visit_node(at_nodes_[i]));
-      }
-      for (size_t i = 0; i < at_leaves; ++i) {
-        choosing_[choosing] = at_leaves_[i];
-        choosing += size_t(visit_leaf(at_leaves_[i]));
-      }
-      const size_t count = choosing;
-      at_nodes = at_leaves = choosing = 0;
-      for (size_t i = 0; i < count; ++i) {
-        const uint32_t ray = choosing_[i];
-        const bool found = choose_next(ray);
-        const bool is_leaf = rays_[ray].next < 0;
-        at_nodes_[at_nodes] = at_leaves_[at_leaves] = choosing_[choosing] = ray;
-        at_nodes += size_t(found & !is_leaf);
-        at_leaves += size_t(found & is_leaf);
-        choosing += size_t(!found & (rays_[ray].depth > 0));
+    const size_t count = std::min(kRays, segments.size() - first);
+    for (uint32_t i = 0; i < count; ++i) start(rays_[i], segments[first + i]);
+    // Sets of rays, as bits. Lists in memory would make each load wait for the store before it.
+    uint64_t at_nodes = ~uint64_t{0} >> (kRays - count);
+    uint64_t at_leaves = 0;
+    for (uint64_t live = at_nodes; live != 0;) {
+      for (; at_nodes != 0; at_nodes &= at_nodes - 1) visit_node(std::countr_zero(at_nodes));
+      for (; at_leaves != 0; at_leaves &= at_leaves - 1) visit_leaf(std::countr_zero(at_leaves));
+      for (uint64_t rest = std::exchange(live, 0); rest != 0; rest &= rest - 1) {
+        const int ray = std::countr_zero(rest);
+        const uint64_t found = choose_next(ray) ? 1 : 0;
+        const uint64_t is_leaf = uint32_t(rays_[ray].next) >> 31;
+        at_nodes |= (found & ~is_leaf) << ray;
+        at_leaves |= (found & is_leaf) << ray;
+        live |= (found | uint64_t(rays_[ray].depth > 0)) << ray;
       }
     }
   }
@@ -136,55 +139,52 @@ class Tracer {
  private:
   static constexpr size_t kMostDepth = 34;
 
-  struct State {
+  struct alignas(64) State {
     Vec3 origin, direction, inverse, shift;
-    std::array<uint8_t, 3> entry;  ///< The planes through which it enters a box.
+    
     Best best;
     int32_t next;
-    uint32_t depth;
+    int32_t depth;
   };
 
-  void start(uint32_t index, const Segment& segment) {
-    State& ray = rays_[index];
+  static void start(State& ray, const Segment& segment) {
     ray.origin = segment.ray.origin;
     ray.direction = segment.ray.direction;
     for (int axis = 0; axis < 3; ++axis) {
       const float along = ray.direction[axis];
       ray.inverse[axis] = 1 / std::copysign(larger(std::abs(along), 1e-18F), along);
-      ray.entry[axis] = uint8_t(2 * axis + int(std::signbit(along)));
     }
     ray.shift = ray.origin * ray.inverse;
     ray.best = {std::bit_cast<int32_t>(segment.length), -1};
     ray.next = 0;
     ray.depth = 0;
-    at_nodes_[index] = index;
   }
 
-  // The steps return whether the ray has boxes left to try.
-  HWY_INLINE bool visit_node(uint32_t index) {
+  HWY_INLINE void visit_node(uint32_t index) {
     State& ray = rays_[index];
     const Node& node = nodes_[ray.next];
     const F3 inverse = spread(ray.inverse);
     const F3 shift = spread(ray.shift);
     bool any = false;
     for (size_t at = 0; at < kWidth; at += kLanes) {
-      const F x0 = MulSub(load(node.planes[ray.entry[0]], at), inverse.x, shift.x);
-      const F y0 = MulSub(load(node.planes[ray.entry[1]], at), inverse.y, shift.y);
-      const F z0 = MulSub(load(node.planes[ray.entry[2]], at), inverse.z, shift.z);
-      const F x1 = MulSub(load(node.planes[ray.entry[0] ^ 1], at), inverse.x, shift.x);
-      const F y1 = MulSub(load(node.planes[ray.entry[1] ^ 1], at), inverse.y, shift.y);
-      const F z1 = MulSub(load(node.planes[ray.entry[2] ^ 1], at), inverse.z, shift.z);
+      const auto slab = [&](size_t axis, F along, F start) HWY_ATTR {
+        const size_t entry = 2 * axis + (std::bit_cast<uint32_t>((&ray.inverse.x)[axis]) >> 31);
+        return Slab{MulSub(load(node.planes[entry], at), along, start),
+                         MulSub(load(node.planes[entry ^ 1], at), along, start)};
+      };
+      const auto [x0, x1] = slab(0, inverse.x, shift.x);
+      const auto [y0, y1] = slab(1, inverse.y, shift.y);
+      const auto [z0, z1] = slab(2, inverse.z, shift.z);
       const F near = Max(Max(x0, y0), Max(z0, Zero(kF)));
       const M met = near <= Min(Min(x1, y1), Min(z1, BitCast(kF, Set(kI, ray.best.key))));
       Store(keys(met, near, at), kI, &waiting_[ray.depth][index][at]);
       any |= !AllFalse(kF, met);
     }
     parents_[ray.depth][index] = ray.next;
-    ray.depth += uint32_t(any);
-    return ray.depth > 0;
+    ray.depth += int32_t(any);
   }
 
-  HWY_INLINE bool visit_leaf(uint32_t index) {
+  HWY_INLINE void visit_leaf(uint32_t index) {
     State& ray = rays_[index];
     const Leaf& leaf = leaves_[~ray.next];
     const F3 direction = spread(ray.direction);
@@ -207,34 +207,39 @@ class Tracer {
       // A ray that starts a hair behind a splat might be found in front by other arithmetic.
       const M ahead = drop < load(leaf.tolerance, at) * Set(kF, 1e-5F);
       const M in_reach = t <= BitCast(kF, Set(kI, ray.best.key));
-      std::array<uint8_t, 8> bits{};
-      StoreMaskBits(kF, And(crossed, And(ahead, in_reach)), bits.data());
-      for (unsigned rest = bits[0]; rest != 0; rest &= rest - 1) {
+      for (unsigned rest = bits_of(And(crossed, And(ahead, in_reach))); rest != 0; rest &= rest - 1) {
         meetings_->push_back({first_ + index, uint32_t(leaf.splat[at + std::countr_zero(rest)])});
       }
     }
     ray.best.offer(least, ~ray.next);
-    return ray.depth > 0;
   }
 
   /// Takes the nearest box that waits in the ray's latest node, if one is near enough.
   HWY_INLINE bool choose_next(uint32_t index) {
     State& ray = rays_[index];
-    Integers& waiting = waiting_[ray.depth - 1][index];
+    // A ray with nothing on its stack finds the empty keys that its last step left there.
+    const int32_t top = std::max(ray.depth - 1, 0);
+    Integers& waiting = waiting_[top][index];
     I least = Set(kI, kNoKey);
+    for (size_t at = 0; at < kWidth; at += kLanes) least = Min(least, Load(kI, &waiting[at]));
+    least = MinOfLanes(kI, least);
     size_t count = 0;
     for (size_t at = 0; at < kWidth; at += kLanes) {
       const I candidates = Load(kI, &waiting[at]);
-      least = Min(least, candidates);
       count += CountTrue(kI, candidates < Set(kI, ray.best.key));
+      Store(IfThenElse(candidates == least, Set(kI, kNoKey), candidates), kI, &waiting[at]);
     }
-    const int lane = GetLane(MinOfLanes(kI, least)) & kLaneBits;
-    waiting[lane] = kNoKey;
-    ray.next = nodes_[parents_[ray.depth - 1][index]].children[lane];
-    ray.depth -= uint32_t(count <= 1);
+    const int32_t next = nodes_[parents_[top][index]].children[GetLane(least) & kLaneBits];
+    const auto* place = reinterpret_cast<const char*>(places_[uint32_t(next) >> 31]) +
+                        size_t(next ^ (next >> 31)) * kSizes[uint32_t(next) >> 31];
+    for (size_t line = 0; line < sizeof(Node); line += 64) hwy::Prefetch(place + line);
+    ray.next = next;
+    ray.depth -= int32_t(count <= 1);
     return count > 0;
   }
 
+  static constexpr std::array kSizes{sizeof(Node), sizeof(Leaf)};
+  std::array<const void*, 2> places_;
   const Node* nodes_;
   const Leaf* leaves_;
   Shape shape_;
@@ -242,11 +247,37 @@ class Tracer {
   std::vector<Meeting>* meetings_;
   uint32_t first_ = 0;
   std::array<State, kRays> rays_;
-  std::array<uint32_t, kRays + 1> at_nodes_, at_leaves_, choosing_;
   // Each ray's stack: the nodes that it is in, and the keys of their boxes that it has yet to try.
   alignas(64) std::array<std::array<Integers, kRays>, kMostDepth> waiting_;
   std::array<std::array<int32_t, kRays>, kMostDepth> parents_;
 };
+
+/// Sets a bit for each child whose box holds the point.
+HWY_INLINE void enter_boxes(const Node& node, Vec3 position, uint8_t& in_nodes, uint8_t& in_leaves) {
+  const F3 point = spread(position);
+  unsigned held = 0;
+  unsigned leaves = 0;
+  for (size_t at = 0; at < kWidth; at += kLanes) {
+    const F x = Max(load(node.planes[0], at) - point.x, point.x - load(node.planes[1], at));
+    const F y = Max(load(node.planes[2], at) - point.y, point.y - load(node.planes[3], at));
+    const F z = Max(load(node.planes[4], at) - point.z, point.z - load(node.planes[5], at));
+    held |= bits_of(Max(Max(x, y), z) <= load(node.tolerance, at)) << at;
+    leaves |= bits_of(RebindMask(kF, Load(kI, &node.children[at]) < Zero(kI))) << at;
+  }
+  in_nodes = uint8_t(held & ~leaves);
+  in_leaves = uint8_t(held & leaves);
+}
+
+/// The lanes that each mask sets. With GCC, Highway 1.0's Compress copies its own table each call.
+alignas(64) constexpr auto kSetLanes = [] {
+  std::array<Integers, 1 << kLanes> table{};
+  for (unsigned mask = 0; mask < table.size(); ++mask) {
+    for (unsigned rest = mask, i = 0; rest != 0; rest &= rest - 1) {
+      table[mask][i++] = std::countr_zero(rest);
+    }
+  }
+  return table;
+}();
 
 /// Points of a batch, each with a node or a leaf to visit.
 struct Visits {
@@ -258,25 +289,28 @@ struct Visits {
     points.resize(2 * (count + more));
     places.resize(points.size());
   }
-  HWY_INLINE void add(int32_t point, I children, hn::Mask<decltype(kI)> chosen) {
-    StoreU(Set(kI, point), kI, &points[count]);
-    count += CompressStore(children, chosen, kI, &places[count]);
+
+  /// Adds the children that `chosen` has set for each of `parents`.
+  HWY_INLINE void add_children(const Node* nodes, const Visits& parents, const uint8_t* chosen) {
+    make_room((parents.count + 1) * kWidth);
+    const int32_t* from_points = parents.points.data();
+    const int32_t* from_places = parents.places.data();
+    int32_t* to_points = points.data();
+    int32_t* to_places = places.data();
+    size_t end = count;
+    for (size_t i = 0, total = parents.count; i < total; ++i) {
+      for (size_t at = 0; at < kWidth; at += kLanes) {
+        const unsigned bits = chosen[i] >> at & ((1U << kLanes) - 1);
+        const I children = Load(kI, &nodes[from_places[i]].children[at]);
+        StoreU(Set(kI, from_points[i]), kI, to_points + end);
+        StoreU(TableLookupLanes(children, SetTableIndices(kI, kSetLanes[bits].data())), kI,
+               to_places + end);
+        end += size_t(std::popcount(bits));
+      }
+    }
+    count = end;
   }
 };
-
-HWY_INLINE void enter_boxes(const Node& node, int32_t index, Vec3 position, Visits& nodes,
-                            Visits& leaves) {
-  const F3 point = spread(position);
-  for (size_t at = 0; at < kWidth; at += kLanes) {
-    const F x = Max(load(node.planes[0], at) - point.x, point.x - load(node.planes[1], at));
-    const F y = Max(load(node.planes[2], at) - point.y, point.y - load(node.planes[3], at));
-    const F z = Max(load(node.planes[4], at) - point.z, point.z - load(node.planes[5], at));
-    const auto held = RebindMask(kI, Max(Max(x, y), z) <= load(node.tolerance, at));
-    const I children = Load(kI, &node.children[at]);
-    nodes.add(index, children, AndNot(children < Zero(kI), held));
-    leaves.add(index, Not(children), And(children < Zero(kI), held));
-  }
-}
 
 HWY_INLINE I owner_keys(const Leaf& leaf, Shape shape, const SurfacePoint& point) {
   I least = Set(kI, kNoKey);
@@ -313,6 +347,7 @@ void locate_splats(const SplatTree& tree, std::span<const SurfacePoint> points,
   Visits& nodes = lists[0];
   Visits& deeper = lists[1];
   Visits& leaves = lists[2];
+  std::vector<uint8_t> chosen;
   nodes.count = leaves.count = 0;
   nodes.make_room(points.size());
   for (; nodes.count < points.size(); ++nodes.count) {
@@ -320,18 +355,20 @@ void locate_splats(const SplatTree& tree, std::span<const SurfacePoint> points,
     nodes.places[nodes.count] = 0;
   }
   for (; nodes.count > 0; std::swap(nodes, deeper)) {
-    deeper.count = 0;
-    deeper.make_room((nodes.count + 1) * kWidth);
-    leaves.make_room((nodes.count + 1) * kWidth);
+    chosen.resize(2 * nodes.count);
+    uint8_t* in_nodes = chosen.data();
+    uint8_t* in_leaves = in_nodes + nodes.count;
     for (size_t i = 0; i < nodes.count; ++i) {
-      const int32_t point = nodes.points[i];
-      enter_boxes(tree.nodes()[nodes.places[i]], point, points[point].position, deeper, leaves);
+      enter_boxes(tree.nodes()[nodes.places[i]], points[nodes.points[i]].position, in_nodes[i], in_leaves[i]);
     }
+    deeper.count = 0;
+    deeper.add_children(tree.nodes(), nodes, in_nodes);
+    leaves.add_children(tree.nodes(), nodes, in_leaves);
   }
   std::vector<Best> best(points.size());
   for (size_t i = 0; i < leaves.count; ++i) {
     const int32_t point = leaves.points[i];
-    const int32_t leaf = leaves.places[i];
+    const int32_t leaf = ~leaves.places[i];
     best[point].offer(owner_keys(tree.leaves()[leaf], tree.shape(), points[point]), leaf);
   }
   for (size_t i = 0; i < points.size(); ++i) {

@@ -68,6 +68,6 @@ SplatTree::SplatTree(std::span<const Splat> splats)
   }
 }
 
-size_t SplatTree::bytes() const { return bytes_of(nodes_) + bytes_of(leaves_); }
+size_t SplatTree::bytes() const { return nodes_.size() * sizeof(Node) + leaves_.size() * sizeof(Leaf); }
 
 }  // namespace splatlight

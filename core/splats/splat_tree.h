@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/math/memory.h"
 #include "core/scene/embree.h"
 #include "core/splats/splat.h"
 
@@ -76,8 +77,8 @@ class SplatTree {
   [[nodiscard]] Shape shape() const { return shape_; }
 
  private:
-  std::vector<Node> nodes_;
-  std::vector<Leaf> leaves_;
+  HugeVector<Node> nodes_;
+  HugeVector<Leaf> leaves_;
   Shape shape_;
 };
 

@@ -40,7 +40,7 @@ Survey survey_view(const Scene& scene, const SplatSet& set, const Camera& camera
 
   std::vector<uint32_t> owners(points.size());
   set.tree.locate(points, owners);
-  const Consistency consistency = check_consistency(set.splats, set.tree, rays);
+  const Consistency consistency = tally(judge_rays(set.splats, set.tree, rays));
   Survey survey{.wrong = float(consistency.blocked + consistency.passed)};
   const float share = 1 / float(rays.size());
   for (size_t next = 0; const FirstRay& ray : rays) {

@@ -1,0 +1,71 @@
+"""Error measures for pictures, which are float arrays of shape (height, width, 3)."""
+
+from pathlib import Path
+
+import numpy as np
+import OpenEXR
+from numpy.typing import NDArray
+
+Picture = NDArray[np.float64]
+
+
+def read_exr(path: Path) -> Picture:
+    channels = OpenEXR.File(str(path)).channels()
+    return (channels.get("RGB") or channels["RGBA"]).pixels[..., :3].astype(np.float64)
+
+
+def level(picture: Picture) -> float:
+    """The mean, without the lamps."""
+    return float(np.minimum(picture, np.percentile(picture, 95)).mean())
+
+
+def blur(picture: Picture) -> Picture:
+    padded = np.pad(picture, ((1, 1), (1, 1), (0, 0)), mode="edge")
+    return np.lib.stride_tricks.sliding_window_view(padded, (3, 3), (0, 1)).mean((3, 4))
+
+
+def relative_mean(product: Picture, reference: Picture) -> float:
+    """The mean of a product of two differences over brightness squared, less its outliers."""
+    smooth = blur(reference)
+    pixels = (product / (smooth**2 + (0.2 * level(smooth)) ** 2)).mean(2).ravel()
+    return float(pixels[np.argsort(abs(pixels))[: int(0.999 * len(pixels))]].mean())
+
+
+def error(picture: Picture, a: Picture, b: Picture) -> float:
+    """Squared relative error, given two independent unbiased renders, whose noise cancels."""
+    return relative_mean((picture - a) * (picture - b), (a + b) / 2)
+
+
+def bias(first: Picture, second: Picture, a: Picture, b: Picture) -> float:
+    """The error that samples do not remove, given two seeds, whose noise cancels too."""
+    product = (first - a) * (second - b) + (first - b) * (second - a)
+    return relative_mean(product / 2, (a + b) / 2)
+
+
+def variance(first: Picture, second: Picture, reference: Picture) -> float:
+    """The error of an unbiased renderer, given two seeds."""
+    return relative_mean((first - second) ** 2 / 2, reference)
+
+
+def energy_and_block_error(picture: Picture, reference: Picture) -> tuple[float, float]:
+    """The mean and the 95th percentile of relative differences over 10x10 blocks."""
+
+    def blocks(image: Picture) -> Picture:
+        return image.reshape(image.shape[0] // 10, 10, image.shape[1] // 10, 10, 3).mean((1, 3))
+
+    relative = (blocks(picture) - blocks(reference)) / (blocks(reference) + 0.2 * level(reference))
+    return float(relative.mean()), float(np.percentile(abs(relative), 95))
+
+
+def time_to_reach(target: float, ladder: list[tuple[float, float]]) -> float:
+    """Interpolates (seconds, error) steps on log-log axes, and extends the nearest two beyond."""
+    steps = np.log(np.maximum(ladder, 1e-9))
+    worse = sum(step_error > target for _, step_error in ladder)
+    first = int(np.clip(worse - 1, 0, len(ladder) - 2))
+    (time0, error0), (time1, error1) = steps[first], steps[first + 1]
+    return float(np.exp(time0 + (np.log(target) - error0) * (time1 - time0) / (error1 - error0)))
+
+
+def to_display(picture: Picture, reference: Picture) -> Picture:
+    exposed = picture * 0.3 / level(reference)
+    return np.clip(exposed / (1 + exposed / 2), 0, 1) ** (1 / 2.2)
