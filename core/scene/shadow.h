@@ -14,7 +14,7 @@ class PaneTest {
     if (!material.solid) return true;
     const Vec3 entry = entry_;
     entry_ = contact.from_behind ? Vec3(0) : contact.normal;
-    return !contact.from_behind || entry == Vec3(0) || dot(entry, contact.normal) > 0.9F;
+    return !contact.from_behind || entry == Vec3(0) || dot(entry, contact.normal) > 0.985F;
   }
 
  private:

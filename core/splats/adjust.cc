@@ -47,7 +47,7 @@ void exclude(Splat& splat, Vec3 offset) {
 
 /// `reaches` says how far along each ray a splat must be the same point as its end, or be gone.
 void trim_within(std::span<Splat> splats, std::span<const FirstRay> rays,
-                   std::span<const float> reaches, const Control& control) {
+                 std::span<const float> reaches, const Control& control) {
   const SplatTree tree = make_generous_tree(splats);
   const auto object = [&](size_t begin, size_t end, std::vector<Objection>& objections) {
     std::vector<Segment> segments;
@@ -60,6 +60,9 @@ void trim_within(std::span<Splat> splats, std::span<const FirstRay> rays,
       if (first.ends_on_surface() && crossing.is_same_point(splats[splat], first.t, kSafeShare)) {
         continue;
       }
+      // Such as the ray that goes on behind a pane: no rounding could put it in front.
+      const float doubt = 2e-7F * length(crossing.offset) + 1e-8F * max_of(abs(first.ray.origin));
+      if (crossing.t * crossing.cosine < -doubt) continue;
       objections.push_back({splat, crossing.offset});
     }
   };
@@ -126,13 +129,15 @@ struct Ledger {
 
 }  // namespace
 
-void trim_blockers(std::span<Splat> splats, std::span<const FirstRay> rays, const Control& control) {
+void trim_blockers(std::span<Splat> splats, std::span<const FirstRay> rays,
+                   const Control& control) {
   trim_within(splats, rays, lengths_of(rays), control);
 }
 
 void adjust(std::vector<Splat>& splats, std::span<const FirstRay> rays, const Fitter& fitter,
             const Trimmer& trim, const Control& control) {
-  Ledger ledger{.uncovered = {}, .nearest = std::vector(rays.size(), kInfinity), .reaches = lengths_of(rays)};
+  Ledger ledger{
+      .uncovered = {}, .nearest = std::vector(rays.size(), kInfinity), .reaches = lengths_of(rays)};
   for (const FirstRay& ray : rays) ledger.uncovered.push_back(uint8_t(ray.ends_on_surface()));
   // Once trimmed against every ray, a layer never changes, so only the newest needs tracing.
   std::vector<Splat> layer = std::move(splats);

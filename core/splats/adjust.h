@@ -6,7 +6,8 @@
 namespace splatlight {
 
 /// Trims every splat that blocks one of the rays.
-void trim_blockers(std::span<Splat> splats, std::span<const FirstRay> rays, const Control& control = {});
+void trim_blockers(std::span<Splat> splats, std::span<const FirstRay> rays,
+                   const Control& control = {});
 
 /// Trims the blockers, then fills the holes that this opens with new
 /// splats, trimmed in turn, until each ray ends on the splats where it ended in the scene.

@@ -18,6 +18,10 @@ struct Site {
   Coating coating;
 };
 
+Ray leaving(const Contact& contact, Vec2 u) {
+  return {contact.above(), Basis(contact.normal).to_world(sample_cosine(u))};
+}
+
 class Gatherer : Wavefront {
  public:
   Gatherer(const Scene& scene, std::span<const Splat> splats, const SplatTree& tree,
@@ -55,17 +59,26 @@ class Gatherer : Wavefront {
     tree_.locate(points_, owners_);
     sites_.clear();
     for (size_t i = 0; i < points_.size(); ++i) {
-      if (owners_[i] == member.splat) add_site(splat, points_[i].position - splat.centre, 0.5F);
+      if (owners_[i] == member.splat) add_site(splat, points_[i].position - splat.centre);
     }
-    // In a narrow gap, a ray from higher up would meet what covers the splat.
-    for (float depth = 0.5F; sites_.empty() && depth > 1e-4F; depth /= 8) {
-      add_site(splat, Vec3(0), depth);
-    }
+    drop_hidden_sites(splat, seed);
+    if (sites_.empty()) add_site(splat, Vec3(0));
   }
 
-  void add_site(const Splat& splat, Vec3 offset, float depth) {
+  /// Only rays from afar take a splat's light, so a site counts as much as it can be seen from
+  /// there. The glare in the gap behind a lamp then does not spread over the ceiling around it.
+  void drop_hidden_sites(const Splat& splat, uint32_t seed) {
+    size_t kept = 0;
+    for (uint32_t i = 0; i < sites_.size(); ++i) {
+      const Ray ray = leaving(sites_[i].contact, Sampler{seed + 1, i}.get(0));
+      if (!scene_.model().intersect(ray, splat.radius / kDiffuseSpread)) sites_[kept++] = sites_[i];
+    }
+    if (kept > 0) sites_.resize(kept);
+  }
+
+  void add_site(const Splat& splat, Vec3 offset) {
     const Model& model = scene_.model();
-    const Contact contact = surface_under(model, splat, offset, depth * splat.tolerance());
+    const Contact contact = surface_under(model, splat, offset);
     if (!contact) return;
     sites_.push_back(
         {contact, Surface(model.images(), contact.hit).coating(contact, -contact.normal)});
@@ -95,13 +108,13 @@ class Gatherer : Wavefront {
     for (uint32_t i = 0; i < member.rays; ++i) {
       const Contact& contact = sites_[i % count].contact;
       const Sampler sampler{seed, i};
-      const Vec3 local = sample_cosine(sampler.get(kDirectionDimension));
-      add({.ray = {contact.above(), Basis(contact.normal).to_world(local)},
+      const Ray ray = leaving(contact, sampler.get(kDirectionDimension));
+      add({.ray = ray,
            .sampler = sampler,
            .sum = &found_[index],
            .owner = index,
            .receiver = {contact.above(), contact.normal},
-           .density = local.z / kPi,
+           .density = dot(ray.direction, contact.normal) / kPi,
            .spread = kDiffuseSpread});
     }
   }
@@ -111,6 +124,7 @@ class Gatherer : Wavefront {
         tree_, paths, contacts, [](const Path&) { return true; },
         [&](Path& path, uint32_t source) {
           if (source == kNoSplat || !splats_[source].matte) return;
+          if (path.footprint <= splats_[source].radius) return;
           const GatherGroup::Link link{path.owner, source};
           if (path.throughput == Rgb(1)) {
             group_.links.push_back(link);

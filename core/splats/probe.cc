@@ -3,27 +3,27 @@
 #include <utility>
 
 #include "core/math/warp.h"
-#include "core/tune.h"
 
 namespace splatlight {
 namespace {
 
-/// How far the surface may fall away under a splat, as a part of its tolerance. All of it would
-/// fatten silhouettes.
-const float kSag = tune("SAG", 0.5F);
+/// How far the surface may rise or fall away from a splat, over its radius. The whole tolerance
+/// would fatten silhouettes.
+constexpr float kSlope = kTolerance / 2;
+/// The least cosine between a splat's normal and that of the surface under it.
+constexpr float kAlike = 0.8F;
 
-const float kAlike = tune("ALIKE", 0.8F);
 class Prober {
  public:
   Prober(const Model& model, Splat& splat, const Contact& centre)
       : model_(model), splat_(splat), centre_(centre), basis_(splat.normal) {}
 
-  /// Rays along the surface, rising to the tolerance at the rim, meet whatever stands on it.
+  /// Rays along the surface, rising slightly, meet whatever stands on it.
   void trim_at_walls() {
     constexpr size_t kProbes = 16;
     std::array<Segment, kProbes> probes;
     for (size_t i = 0; i < kProbes; ++i) {
-      const Vec3 rising = normalize(direction(i, kProbes) + splat_.normal * (kSag * kTolerance));
+      const Vec3 rising = normalize(direction(i, kProbes) + splat_.normal * kSlope);
       probes[i] = {{centre_.above(), rising}, 1.05F * splat_.radius};
     }
     std::array<TriangleHit, kProbes> hits;
@@ -36,14 +36,19 @@ class Prober {
       if (!wall) return;
       const Vec3 ahead = direction(nearest, kProbes);
       const float reach = dot(wall.position - splat_.centre, ahead);
-      if (!splat_.holds(ahead * (reach / 1.05F))) continue;
+
       const Vec3 across = splat_.normal * dot(wall.normal, splat_.normal) - wall.normal;
       const float steepness = length(across);
       if (steepness < 0.3F) {
-        cut({ahead, reach});
-      } else {
-        cut({across / steepness, dot(splat_.centre - wall.position, wall.normal) / steepness});
+        if (reach < splat_.extent(ahead)) cut({ahead, reach});
+        continue;
       }
+      // A leaning wall is nearest either where the probe met it or at its foot.
+      const Vec3 outward = across / steepness;
+      const float foot = dot(splat_.centre - wall.position, wall.normal) / steepness;
+      // The facets of one round thing would use up the lines.
+      if (reach > splat_.extent(ahead) && is_behind_a_line(outward)) continue;
+      cut({outward, smaller(foot, reach * dot(ahead, outward))});
     }
   }
 
@@ -59,14 +64,17 @@ class Prober {
     return basis_.to_world({unit_circle(float(index) / float(count)), 0});
   }
 
+  [[nodiscard]] bool is_behind_a_line(Vec3 outward) const {
+    return std::any_of(splat_.edges.begin(), splat_.edges.end(),
+                       [&](Vec3 edge) { return dot(edge, outward) > 0.8F * length(edge); });
+  }
+
   void cut(Cut line) {
     line.distance = larger(line.distance - splat_.margin(), splat_.margin() / 2);
     splat_.trim(line);
   }
 
-  [[nodiscard]] Contact support(Vec3 offset) const {
-    return surface_under(model_, splat_, offset, kSag * splat_.tolerance());
-  }
+  [[nodiscard]] Contact support(Vec3 offset) const { return surface_under(model_, splat_, offset); }
 
   /// The edge through which a walk from the centre leaves a triangle, as seen along the normal,
   /// and how far it has walked by then.
@@ -123,9 +131,13 @@ class Prober {
 
 }  // namespace
 
-Contact surface_under(const Model& model, const Splat& splat, Vec3 offset, float depth) {
+Contact surface_under(const Model& model, const Splat& splat, Vec3 offset) {
+  // It starts no higher than the wall probes went, and so on the same side of everything.
+  const float height =
+      kSlope * length(offset) + 2e-6F * max_of(abs(splat.centre)) + 1e-5F * splat.fitted_radius;
   const Contact found =
-      model.intersect({splat.centre + offset + splat.normal * depth, -splat.normal}, 2 * depth);
+      model.intersect({splat.centre + offset + splat.normal * height, -splat.normal},
+                      height + kSlope * splat.fitted_radius);
   const bool alike =
       found && found.material_index() == splat.material && dot(found.normal, splat.normal) > kAlike;
   return alike ? found : Contact();

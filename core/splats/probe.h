@@ -11,8 +11,8 @@ namespace splatlight {
 /// `centre` is the surface at the splat's centre.
 void trim_by_probes(const Model& model, Splat& splat, const Contact& centre);
 
-/// The surface of the splat's own material that lies within `depth` of this offset in its plane and
-/// faces its way, if any.
-Contact surface_under(const Model& model, const Splat& splat, Vec3 offset, float depth);
+/// The surface at this offset in the splat's plane, if it has the splat's material, faces its way
+/// and lies close.
+Contact surface_under(const Model& model, const Splat& splat, Vec3 offset);
 
 }  // namespace splatlight

@@ -1,5 +1,6 @@
 #include "core/splats/simplify.h"
 
+#include <cstdio>
 #include <optional>
 
 #include "core/splats/adjust.h"
@@ -7,7 +8,6 @@
 #include "core/splats/light.h"
 #include "core/splats/probe.h"
 #include "core/tune.h"
-#include <cstdio>
 
 namespace splatlight {
 namespace {
@@ -68,9 +68,10 @@ class Builder {
       const SplatTree tree(splats);
       const RayBatch trial = cast(kPilotRays, kFreshSeed + 2 * round);
       const Consistency found = tally(judge_rays(splats, tree, trial.rays, control_));
-      if (tune("V", 0) > 0) fprintf(stderr, "[%zu %.2f %.2f] ", splats.size(), 100*found.blocked, 100*found.passed);
+      if (tune("V", 0) > 0)
+        fprintf(stderr, "[%zu %.2f %.2f] ", splats.size(), 100 * found.blocked, 100 * found.passed);
       // Adjusting will remove most blockers.
-if (found.blocked / 3 + found.passed < kGoodEnough) break;
+      if (found.blocked / 3 + found.passed < kGoodEnough) break;
       const RayBatch fresh = cast(budget_, kFreshSeed + 2 * round + 1);
       const size_t known = batch.rays.size();
       keep_faults(batch, fresh, judge_rays(splats, tree, fresh.rays, control_), budget_);
@@ -141,8 +142,26 @@ Simplified simplify(const Scene& scene, std::span<const Camera> viewpoints,
                         .rays = rays.size(),
                         .first_rays = tally(judge_rays(splats, tree, rays, control)),
                         .unseen_rays = tally(judge_rays(splats, tree, unseen.rays, control))};
-  if (tune("V", 0) > 0) { auto v = judge_rays(splats, tree, rays); for (size_t i=0;i<v.size();++i) if (v[i]!=Verdict::kRight) { auto c=scene.model().intersect(rays[i].ray); printf("bad t %g cos %g\n", rays[i].t, dot(c.normal, rays[i].ray.direction)); for (auto&s:splats) if (distance(s.centre,c.position)<1e-5) { Crossing x(s,rays[i].ray); printf(" own r %g f %g off %g t %g e %g %g\n", s.radius, s.fitted_radius, length(x.offset), x.t, 1/length(s.edges[0]), 1/length(s.edges[1]));}}}
-  if (tune("NOLIGHT", 0) > 0) { printf("%zu splats %zu rays unseen %.2f %.2f cpu %.2f\n", splats.size(), rays.size(), 100*report.unseen_rays.blocked, 100*report.unseen_rays.passed, clock()/1e6); fflush(stdout); _Exit(0);}
+  if (tune("V", 0) > 0) {
+    auto v = judge_rays(splats, tree, rays);
+    for (size_t i = 0; i < v.size(); ++i)
+      if (v[i] != Verdict::kRight) {
+        auto c = scene.model().intersect(rays[i].ray);
+        printf("bad t %g cos %g\n", rays[i].t, dot(c.normal, rays[i].ray.direction));
+        for (auto& s : splats)
+          if (distance(s.centre, c.position) < 1e-5) {
+            Crossing x(s, rays[i].ray);
+            printf(" own r %g f %g off %g t %g e %g %g\n", s.radius, s.fitted_radius,
+                   length(x.offset), x.t, 1 / length(s.edges[0]), 1 / length(s.edges[1]));
+          }
+      }
+  }
+  if (tune("NOLIGHT", 0) > 0) {
+    printf("%zu splats %zu rays unseen %.2f %.2f cpu %.2f\n", splats.size(), rays.size(),
+           100 * report.unseen_rays.blocked, 100 * report.unseen_rays.passed, clock() / 1e6);
+    fflush(stdout);
+    _Exit(0);
+  }
   std::vector<SplatLight> lights = solve_light(
       scene, splats, tree, std::span(builder.batch.ends).first(builder.even_ends), control);
 

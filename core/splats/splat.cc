@@ -17,7 +17,7 @@ void trim_ellipse(Splat& splat, const Cut& cut) {
       square(dot(second, cut.outward) / (length_squared(second) * cut.distance));
   if (by_first + by_second <= 1) return;
   // These shares of the room leave the most area.
-  const float first_share = smaller(by_first, larger(0.5F, 1 - by_second));
+  const float first_share = smaller(by_first, std::clamp(1 - by_second, 0.5F, 0.999F));
   if (by_first > first_share) first *= std::sqrt(by_first / first_share);
   if (by_second > 1 - first_share) second *= std::sqrt(by_second / (1 - first_share));
   splat.radius = smaller(splat.radius, 1 / smaller(length(first), length(second)));
@@ -84,7 +84,7 @@ Box Splat::bounds() const {
   }
   // A level splat's box stays flat, so that rays which leave its plane never enter it.
   const Vec3 padding = margin() * min(sines * 1e5F, 1.F);
- return {centre - low - padding, centre + high + padding};
+  return {centre - low - padding, centre + high + padding};
 }
 
 }  // namespace splatlight

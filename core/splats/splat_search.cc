@@ -98,7 +98,8 @@ class Tracer {
 
   /// With `meetings`, every splat on the way goes there and none stops a ray.
   Tracer(const SplatTree& tree, float centre_bias, std::vector<Meeting>* meetings)
-      : places_{tree.nodes(), tree.leaves()}, nodes_(tree.nodes()),
+      : places_{tree.nodes(), tree.leaves()},
+        nodes_(tree.nodes()),
         leaves_(tree.leaves()),
         shape_(tree.shape()),
         centre_bias_(centre_bias),
@@ -141,7 +142,7 @@ class Tracer {
 
   struct alignas(64) State {
     Vec3 origin, direction, inverse, shift;
-    
+
     Best best;
     int32_t next;
     int32_t depth;
@@ -170,7 +171,7 @@ class Tracer {
       const auto slab = [&](size_t axis, F along, F start) HWY_ATTR {
         const size_t entry = 2 * axis + (std::bit_cast<uint32_t>((&ray.inverse.x)[axis]) >> 31);
         return Slab{MulSub(load(node.planes[entry], at), along, start),
-                         MulSub(load(node.planes[entry ^ 1], at), along, start)};
+                    MulSub(load(node.planes[entry ^ 1], at), along, start)};
       };
       const auto [x0, x1] = slab(0, inverse.x, shift.x);
       const auto [y0, y1] = slab(1, inverse.y, shift.y);
@@ -207,7 +208,8 @@ class Tracer {
       // A ray that starts a hair behind a splat might be found in front by other arithmetic.
       const M ahead = drop < load(leaf.tolerance, at) * Set(kF, 1e-5F);
       const M in_reach = t <= BitCast(kF, Set(kI, ray.best.key));
-      for (unsigned rest = bits_of(And(crossed, And(ahead, in_reach))); rest != 0; rest &= rest - 1) {
+      for (unsigned rest = bits_of(And(crossed, And(ahead, in_reach))); rest != 0;
+           rest &= rest - 1) {
         meetings_->push_back({first_ + index, uint32_t(leaf.splat[at + std::countr_zero(rest)])});
       }
     }
@@ -253,7 +255,8 @@ class Tracer {
 };
 
 /// Sets a bit for each child whose box holds the point.
-HWY_INLINE void enter_boxes(const Node& node, Vec3 position, uint8_t& in_nodes, uint8_t& in_leaves) {
+HWY_INLINE void enter_boxes(const Node& node, Vec3 position, uint8_t& in_nodes,
+                            uint8_t& in_leaves) {
   const F3 point = spread(position);
   unsigned held = 0;
   unsigned leaves = 0;
@@ -359,7 +362,8 @@ void locate_splats(const SplatTree& tree, std::span<const SurfacePoint> points,
     uint8_t* in_nodes = chosen.data();
     uint8_t* in_leaves = in_nodes + nodes.count;
     for (size_t i = 0; i < nodes.count; ++i) {
-      enter_boxes(tree.nodes()[nodes.places[i]], points[nodes.points[i]].position, in_nodes[i], in_leaves[i]);
+      enter_boxes(tree.nodes()[nodes.places[i]], points[nodes.points[i]].position, in_nodes[i],
+                  in_leaves[i]);
     }
     deeper.count = 0;
     deeper.add_children(tree.nodes(), nodes, in_nodes);

@@ -68,6 +68,8 @@ SplatTree::SplatTree(std::span<const Splat> splats)
   }
 }
 
-size_t SplatTree::bytes() const { return nodes_.size() * sizeof(Node) + leaves_.size() * sizeof(Leaf); }
+size_t SplatTree::bytes() const {
+  return nodes_.size() * sizeof(Node) + leaves_.size() * sizeof(Leaf);
+}
 
 }  // namespace splatlight

@@ -53,10 +53,14 @@ struct Layers {
     diffuse = coating.color *
               (under_coats * entering * (1 - coating.metallic) * (1 - coating.transmission));
   }
+
+  [[nodiscard]] Rgb gloss() const { return specular + sheen + coat; }
 };
 
-/// The cosine at which Fresnel reflectance is about its mean over all directions.
-constexpr float kMeanCosine = 0.46F;
+/// The cosine-weighted mean over all directions, by Gauss's rule with two points.
+Rgb mean_over_directions(const Coating& coating, auto part) {
+  return 0.364F * part(Layers(coating, 0.355F)) + 0.636F * part(Layers(coating, 0.845F));
+}
 
 }  // namespace
 
@@ -68,14 +72,14 @@ bool Coating::is_matte() const {
 Rgb Coating::reflectance(float cosine) const {
   if (is_lambertian()) return color;
   // The diffuse lobe depends on where light leaves, and the others mostly on where it came from.
-  const Layers layers(*this, cosine);
-  return Layers(*this, kMeanCosine).diffuse + layers.specular + layers.sheen + layers.coat;
+  return mean_over_directions(*this, [](const Layers& layers) { return layers.diffuse; }) +
+         Layers(*this, cosine).gloss();
 }
 
 Rgb Coating::mean_reflectance() const {
   if (is_lambertian()) return color;
-  const Layers layers(*this, kMeanCosine);
-  return layers.diffuse + layers.specular + layers.sheen + layers.coat;
+  return mean_over_directions(*this,
+                              [](const Layers& layers) { return layers.diffuse + layers.gloss(); });
 }
 
 Rgb Coating::transmittance(float cosine) const {

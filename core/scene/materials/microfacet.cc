@@ -5,11 +5,11 @@
 namespace splatlight {
 namespace {
 
-constexpr int kSteps = 16;
+constexpr int kSteps = 32;
 using Table = std::array<std::array<Vec3, kSteps + 1>, kSteps + 1>;
 
 Vec3 integrate(float cosine, float roughness) {
-  constexpr uint32_t kSamples = 256;
+  constexpr uint32_t kSamples = 128;
   const Ggx ggx{larger(square(roughness), 1e-4F)};
   const Vec3 out(safe_sqrt(1 - square(cosine)), 0, cosine);
   Vec3 sum(0);

@@ -1,0 +1,172 @@
+// The method's promise: each first ray ends on the splats where it ended in the scene.
+#include <gtest/gtest.h>
+#include <hwy/targets.h>
+#include <rapidcheck.h>
+
+#include <glm/ext/matrix_transform.hpp>
+#include <random>
+
+#include "core/splats/adjust.h"
+#include "core/splats/consistency.h"
+#include "tests/core/stage.h"
+
+namespace splatlight {
+namespace {
+
+/// Tries every splat in turn.
+SplatHit nearest_by_brute_force(std::span<const Splat> splats, const Ray& ray) {
+  SplatHit nearest;
+  for (uint32_t i = 0; i < splats.size(); ++i) {
+    const Crossing crossing(splats[i], ray);
+    if (crossing.cosine > 0 && crossing.t > 0 && crossing.t < nearest.t &&
+        splats[i].holds(crossing.offset)) {
+      nearest = {i, float(crossing.t)};
+    }
+  }
+  return nearest;
+}
+
+size_t count_wrong(std::span<const Splat> splats, std::span<const FirstRay> rays) {
+  return size_t(std::count_if(rays.begin(), rays.end(), [&](const FirstRay& first) {
+    const SplatHit hit = nearest_by_brute_force(splats, first.ray);
+    if (!first.ends_on_surface()) return hit.t < first.t;
+    if (!hit) return true;
+    const Splat& splat = splats[hit.splat];
+    const float cosine = std::abs(dot(first.ray.direction, splat.normal));
+    return std::abs(hit.t - first.t) * std::max(cosine, 0.2F) > 0.15F * splat.fitted_radius;
+  }));
+}
+
+// FIG. 2 to 6 of the patent.
+TEST(Guarantee, FittedSplatsOverhangAnEdgeAndAdjustedOnesDoNot) {
+  Stage stage;
+  stage.box({-0.5F, 0, -0.5F}, {0.5F, 1, 0.5F}, diffuse(0.5F));
+  stage.quad({-2, 0, 2}, {4, 0, 0}, {0, 0, -4}, diffuse(0.5F));
+  const Scene scene = stage.build();
+  const Camera camera = look({2, 3, 2}, {0, 0.5, 0}, 40);
+  const RayBatch batch = cast_rays(scene, {&camera, 1}, 5000, 0);
+  const Control control;
+  const Fitter fitter(scene.model(), batch, Shape::kDisc, control);
+  std::vector<uint8_t> everywhere(batch.rays.size(), 1);
+  std::vector<Splat> splats = fitter.fit(everywhere, Thin::kYes);
+
+  const auto overhang = [&] {
+    float most = 0;
+    for (const Splat& splat : splats) {
+      if (splat.centre.y < 0.999F || splat.normal.y < 0.9F) continue;
+      most = larger(most, splat.centre.x + splat.radius - 0.5F);
+    }
+    return most;
+  };
+  const float fitted_overhang = overhang();
+  EXPECT_GT(fitted_overhang, 0.1);
+  EXPECT_GT(tally(judge_rays(splats, SplatTree(splats), batch.rays)).blocked, 0.02);
+
+  adjust(splats, batch.rays, fitter);
+  EXPECT_LT(overhang(), fitted_overhang / 2);
+  EXPECT_EQ(count_wrong(splats, batch.rays), 0);
+}
+
+/// Tilted boxes, balls and sheets of every kind of material, perhaps in a room, at any scale.
+std::pair<Scene, Camera> random_scene(uint32_t seed) {
+  std::mt19937 random(seed);
+  const auto between = [&](float low, float high) {
+    return std::uniform_real_distribution(low, high)(random);
+  };
+  const auto point = [&](float low, float high) {
+    return Vec3{between(low, high), between(low, high), between(low, high)};
+  };
+  const double scale = std::pow(10.0, between(-3, 3));
+  const glm::dmat4 world = glm::scale(glm::dmat4(1), WorldPoint(scale));
+  Stage stage{.sky = {.pixels = {Rgb(0.5F)}}, .transform = world};
+  if (random() % 3 != 0) stage.box(Vec3(-3), Vec3(3), diffuse(0.7F));
+  stage.model.lights = {{.type = PunctualLight::Type::kDirectional, .direction = {0, -1, 0}},
+                        {.position = WorldPoint(point(-2, 2)) * scale}};
+  Material veil = diffuse(0.5F);
+  veil.alpha_mode = AlphaMode::kBlend;
+  veil.base_color.w = 0.5F;
+  const std::array materials{diffuse(0.8F),
+                             lamp(3),
+                             glass(true),
+                             glass(false),
+                             veil,
+                             Material{.metallic = 1, .roughness = 0},
+                             Material{.roughness = 0.3F, .double_sided = false}};
+  for (size_t i = 0, count = 1 + random() % 12; i < count; ++i) {
+    stage.transform = rotate(translate(world, WorldPoint(point(-2, 2))), double(between(0, 3)),
+                             WorldPoint(point(0.1F, 1)));
+    const Material& material = materials[random() % materials.size()];
+    const auto kind = random() % 3;
+    if (kind == 0) stage.box(Vec3(0), square(point(0.05F, 1.3F)), material);
+    if (kind == 1) stage.sphere(Vec3(0), between(0.05F, 0.8F), material);
+    if (kind == 2) stage.quad(Vec3(0), point(-2, 2), point(-2, 2), material);
+  }
+  return {stage.build(), look(WorldPoint(point(-2.9F, 2.9F)) * scale, WorldPoint(0))};
+}
+
+TEST(Guarantee, HoldsOnRandomScenesAgainstBruteForce) {
+  EXPECT_TRUE(rc::check([] {
+    const auto [scene, camera] =
+        random_scene(*rc::gen::resize(100, rc::gen::arbitrary<uint32_t>()));
+    const Shape shape = *rc::gen::element(Shape::kDisc, Shape::kEllipse, Shape::kClipped);
+    const size_t rays = *rc::gen::inRange<size_t>(1, 4000);
+    const Simplified result = simplify(scene, {&camera, 1}, {rays, shape});
+    RC_ASSERT(result.report.first_rays.blocked == 0);
+    RC_ASSERT(result.report.first_rays.passed == 0);
+    RC_ASSERT(count_wrong(result.set->splats, result.rays) == 0U);
+  }));
+}
+
+TEST(Guarantee, EveryInstructionSetFindsTheNearestSplat) {
+  const auto [scene, camera] = random_scene(4);
+  const auto set = simplify(scene, {&camera, 1}, {.rays = 8000}).set;
+  std::vector<Segment> segments;
+  for (const FirstRay& ray : cast_rays(scene, {&camera, 1}, 1000, 9).rays)
+    segments.push_back({ray.ray});
+  std::vector<SurfacePoint> centres;
+  for (const Splat& splat : set->splats)
+    centres.push_back({splat.centre, splat.normal, splat.material});
+
+  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    SCOPED_TRACE(instruction_set());
+    std::vector<SplatHit> hits(segments.size());
+    set->tree.trace(segments, hits, Pick::kNearest);
+    for (size_t i = 0; i < hits.size(); ++i) {
+      const SplatHit expected = nearest_by_brute_force(set->splats, segments[i].ray);
+      ASSERT_EQ(bool(hits[i]), bool(expected)) << "ray " << i;
+      ASSERT_TRUE(!expected || std::abs(hits[i].t - expected.t) < 1e-3 * expected.t) << "ray " << i;
+    }
+    std::vector<uint32_t> owners(centres.size());
+    set->tree.locate(centres, owners);
+    for (uint32_t i = 0; i < owners.size(); ++i)
+      ASSERT_TRUE(set->splats.at(owners[i]).centre == centres[i].position) << "splat " << i;
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST(Guarantee, TrimmingOnlyRemovesAndKeepsToTheBounds) {
+  EXPECT_TRUE(rc::check([] {
+    std::mt19937 random(*rc::gen::arbitrary<uint32_t>());
+    std::uniform_real_distribution<float> uniform(-1, 1);
+    const auto vector = [&] { return Vec3{uniform(random), uniform(random), uniform(random)}; };
+    Splat splat{.normal = normalize(vector()), .radius = 1, .fitted_radius = 1};
+    splat.shape = *rc::gen::element(Shape::kDisc, Shape::kEllipse, Shape::kClipped);
+    for (int i = 0; i < 6; ++i) {
+      const Splat before = splat;
+      const Cut cut{normalize(cross(splat.normal, vector())), 0.05F + std::abs(uniform(random))};
+      splat.trim(cut);
+      const Box box = splat.bounds();
+      for (int j = 0; j < 50; ++j) {
+        const Vec3 outward = normalize(cross(splat.normal, vector()));
+        const Vec3 rim = outward * (0.999F * splat.extent(outward));
+        RC_ASSERT(splat.holds(rim) && before.holds(rim));
+        RC_ASSERT(dot(rim, cut.outward) <= cut.distance + 0.005F);
+        RC_ASSERT(bool(clamp(rim, box.min, box.max) == rim));
+      }
+    }
+  }));
+}
+
+}  // namespace
+}  // namespace splatlight
