@@ -27,9 +27,9 @@ def test_fifty_kills_and_fifty_cuts():
             kind = chance.choice(list(faults))
             faults[kind] += 1
             if kind == "kills":
-                server.kill()
-                server = servers.enter_context(Server())
+                killed, server = server, servers.enter_context(Server())
                 relay.server = server.address
+                killed.kill()
             # Small amounts end in the upload or the build, large ones among the tiles.
             relay.most = int(FRAME_BYTES * 2 ** chance.uniform(-5, 2))
 
