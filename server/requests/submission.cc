@@ -39,10 +39,8 @@ void forget_stem(v1::File& file) {
 }
 
 void check_radiance(float value, std::string_view what) {
-  if (!(value >= 0 && value <= kMaxRadiance)) {
-    throw BadInput(
-        fmt::format("the environment's {} is {}, outside 0 to {}", what, value, kMaxRadiance));
-  }
+  require(value >= 0 && value <= kMaxRadiance, "the environment's {} is {}, outside 0 to {}", what,
+          value, kMaxRadiance);
 }
 
 v1::Environment checked_environment(v1::Environment environment) {
