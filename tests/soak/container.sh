@@ -27,7 +27,7 @@ make_bases() {
   import_image micromamba "$work/micromamba"
 }
 
-# This machine's compiler cache and denoiser save compiling and fetching them again.
+# This machine's denoiser saves fetching it, and its compiler cache makes a second run quick.
 build_image() {
   buildah build --isolation chroot --format docker --layers --pull-never --tag splatlight \
     --build-arg BASE=localhost/base --build-arg MICROMAMBA=localhost/micromamba \

@@ -64,7 +64,8 @@ fuzz() {
   for name in "${names[@]}"; do
     mkdir -p "build-fuzz/corpus/$name"
     "build-fuzz/fuzz/$name" -max_total_time="${FUZZ_SECONDS:-600}" -timeout=60 -verbosity=0 \
-      -print_final_stats=1 -artifact_prefix="build-fuzz/$name-" "build-fuzz/corpus/$name"
+      -print_funcs=0 -print_final_stats=1 \
+      -artifact_prefix="build-fuzz/$name-" "build-fuzz/corpus/$name"
   done
 }
 
