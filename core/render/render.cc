@@ -28,6 +28,11 @@ class Stopwatch {
 
 bool is_denoised(const RenderSettings& settings) { return settings.denoise && has_denoiser(); }
 
+/// The denoiser shares light better itself, and takes shared noise for detail.
+bool shares_light(const RenderSettings& settings) {
+  return settings.mode != Mode::kExact && (!is_denoised(settings) || tune("DSHARE", 0) > 0) && tune("SHARE", 3) > 0;
+}
+
 int sample_count(const RenderSettings& settings) {
   if (settings.samples > 0) return settings.samples;
   if (settings.seconds > 0) return kMostTimedSamples;
@@ -43,7 +48,7 @@ Rect region_of(const RenderSettings& settings) {
 /// The whole tiles that the region's pixels depend on.
 Rect work_area(const RenderSettings& settings) {
   const Rect region = region_of(settings);
-  const int margin = is_denoised(settings) ? kDenoiserMargin : Film::kSharingReach;
+  const int margin = is_denoised(settings) ? kDenoiserMargin : shares_light(settings) ? Film::kSharingReach : 0;
   const auto before = [&](int edge) { return std::max(edge - margin, 0) / kTile * kTile; };
   const auto after = [&](int edge, int size) {
     return std::min((edge + margin + kTile - 1) / kTile * kTile, size);
@@ -114,11 +119,8 @@ Rendered render(const Scene& scene, const SplatSet* splats, const Camera& camera
   const Stopwatch stopwatch;
   Camera view = camera;
   view.aspect = float(settings.width) / float(settings.height);
-  // The denoiser shares light better itself, and takes shared noise for detail.
   const Shot shot{scene, SplatUse::plan(scene, splats, view, settings.mode),
-                  Lens(view, scene.model().origin(), view.aspect), settings,
-                  settings.mode != Mode::kExact &&
-                      (!is_denoised(settings) || tune("DSHARE", 0) > 0) && tune("SHARE", 3) > 0};
+                  Lens(view, scene.model().origin(), view.aspect), settings, shares_light(settings)};
   Rendered result;
   Picture& picture = result.picture;
   {

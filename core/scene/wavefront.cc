@@ -137,8 +137,8 @@ void Wavefront::scatter(Path& path, const Contact& contact, const Coating& coati
     path.density = next.density;
     path.pane = {};
   }
-  // Two wide bounces blur the light more than any splat does.
-  if (smaller(path.spread, next.spread) >= kDiffuseSpread) path.footprint = kInfinity;
+  // Each further wide bounce blurs the light again.
+  if (next.spread >= kDiffuseSpread) path.footprint *= 2;
   path.spread = larger(path.spread, next.spread);
   path.from_camera = false;
   step_on(path, contact.ray_towards(next.direction));

@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "core/math/parallel.h"
-#include "core/tune.h"
+
 
 namespace splatlight {
 namespace {
@@ -11,6 +11,10 @@ namespace {
 constexpr size_t kRaysInTask = 2048;
 /// Of a splat's tolerance, so that no verdict hangs on rounding.
 constexpr float kSafeShare = 0.98F;
+/// Distances within this factor may come in either order.
+constexpr float kTie = 1.00002F;
+/// How far past its end a ray looks for the splat that covers it.
+constexpr float kLookBeyond = 1.1F;
 /// Holes are filled with as few splats as will do, at first. After these rounds each ray that is
 /// left gets its own, which ends the search.
 constexpr int kThinnedRounds = 2;
@@ -34,8 +38,8 @@ SplatTree make_generous_tree(std::span<const Splat> splats) {
 void exclude(Splat& splat, Vec3 offset) {
   Vec3 outward = normalize(offset);
   // Lines are few, and one that the point lies near follows the surface's edge already.
-  static const float near = tune("NEAR", 0.3F);
-  float nearest = splat.shape == Shape::kClipped ? near : kInfinity;
+  
+  float nearest = splat.shape == Shape::kClipped ? 0.3F : kInfinity;
   for (const Vec3 edge : splat.edges) {
     if (dot(offset, edge) <= nearest) continue;
     nearest = dot(offset, edge);
@@ -51,7 +55,7 @@ void trim_within(std::span<Splat> splats, std::span<const FirstRay> rays,
   const SplatTree tree = make_generous_tree(splats);
   const auto object = [&](size_t begin, size_t end, std::vector<Objection>& objections) {
     std::vector<Segment> segments;
-    for (size_t i = begin; i < end; ++i) segments.push_back({rays[i].ray, reaches[i] * 1.00001F});
+    for (size_t i = begin; i < end; ++i) segments.push_back({rays[i].ray, reaches[i] * kTie});
     std::vector<Meeting> meetings;
     tree.collect(segments, meetings);
     for (const auto [ray, splat] : meetings) {
@@ -81,9 +85,7 @@ void trim_within(std::span<Splat> splats, std::span<const FirstRay> rays,
 }
 
 /// Whether the ray ends on this splat whatever arithmetic traces it.
-bool ends_firmly(const Splat& splat, const FirstRay& first) {
-  const Crossing crossing(splat, first.ray);
-  const float doubt = 1e-6F * first.t / crossing.cosine + 2e-7F * max_of(abs(splat.centre));
+bool ends_firmly(const Splat& splat, const FirstRay& first, const Crossing& crossing) { const float doubt = 1e-6F * first.t / crossing.cosine + 2e-7F * max_of(abs(splat.centre));
   return crossing.is_same_point(splat, first.t, kSafeShare) &&
          splat.holds(crossing.offset, -doubt) &&
          crossing.t * crossing.cosine > 1e-5F * splat.tolerance();
@@ -98,29 +100,41 @@ std::vector<float> lengths_of(std::span<const FirstRay> rays) {
 /// The state of each ray.
 struct Ledger {
   std::vector<uint8_t> uncovered;
-  std::vector<float> nearest;  ///< The distance of the first splat on its way.
   std::vector<float> reaches;
+  /// The distance of the first splat on its way that is not the same point as its end.
+  std::vector<float> limits;
 
   /// Marks the uncovered rays that end on `splats`, and returns how many are left.
   size_t settle(std::span<const Splat> splats, std::span<const FirstRay> rays,
                 const Control& control) {
-    const SplatTree tree(splats);
-    for_ranges(rays.size(), 8 * kRaysInTask, control, {}, [&](size_t begin, size_t end) {
+    const SplatTree tree = make_generous_tree(splats);
+    for_ranges(rays.size(), kRaysInTask, control, {}, [&](size_t begin, size_t end) {
       std::vector<size_t> open;
       std::vector<Segment> segments;
       for (size_t i = begin; i < end; ++i) {
         if (uncovered[i] == 0) continue;
         open.push_back(i);
-        segments.push_back({rays[i].ray, nearest[i] * 1.00001F});
+        segments.push_back({rays[i].ray, rays[i].t * kLookBeyond});
       }
-      std::vector<SplatHit> hits(open.size());
-      tree.trace(segments, hits, Pick::kNearest);
+      std::vector<Meeting> meetings;
+      tree.collect(segments, meetings);
+      std::vector<float> covers(open.size(), kInfinity);
+      for (const auto [ray, index] : meetings) {
+        const FirstRay& first = rays[open[ray]];
+        const Splat& splat = splats[index];
+        const Crossing crossing(splat, first.ray);
+        const auto t = float(crossing.t);
+        if (ends_firmly(splat, first, crossing)) covers[ray] = smaller(covers[ray], t);
+        if (t > first.t && !crossing.is_same_point(splat, first.t, kSafeShare)) {
+          limits[open[ray]] = smaller(limits[open[ray]], t);
+        }
+      }
       for (size_t j = 0; const size_t i : open) {
-        const SplatHit hit = hits[j++];
-        nearest[i] = smaller(nearest[i], hit.t);
-        if (!hit || !ends_firmly(splats[hit.splat], rays[i])) continue;
+        // Splats of one plane tie, and the one with the smaller tolerance might win.
+        const float cover = covers[j++];
+        if (cover * kTie >= smaller(limits[i], rays[i].t * kLookBeyond)) continue;
         uncovered[i] = 0;
-        reaches[i] = larger(reaches[i], hit.t);
+        reaches[i] = larger(reaches[i], cover);
       }
     });
     return std::accumulate(uncovered.begin(), uncovered.end(), size_t{0});
@@ -137,7 +151,7 @@ void trim_blockers(std::span<Splat> splats, std::span<const FirstRay> rays,
 void adjust(std::vector<Splat>& splats, std::span<const FirstRay> rays, const Fitter& fitter,
             const Trimmer& trim, const Control& control) {
   Ledger ledger{
-      .uncovered = {}, .nearest = std::vector(rays.size(), kInfinity), .reaches = lengths_of(rays)};
+      .uncovered = {}, .reaches = lengths_of(rays), .limits = std::vector(rays.size(), kInfinity)};
   for (const FirstRay& ray : rays) ledger.uncovered.push_back(uint8_t(ray.ends_on_surface()));
   // Once trimmed against every ray, a layer never changes, so only the newest needs tracing.
   std::vector<Splat> layer = std::move(splats);

@@ -5,16 +5,19 @@
 #include "core/math/parallel.h"
 #include "core/math/quantile.h"
 #include "core/scene/materials/surface.h"
-#include "core/tune.h"
+
 
 namespace splatlight {
 namespace {
 
 /// A splat's radius reaches this many end points.
-constexpr size_t kNeighbours = 64;
+constexpr size_t kNeighbours = 48;
 /// A splat stands for the end points within this part of its radius. The rest of it overlaps the
 /// next splats, which closes the gaps that end points are too few to show.
-const float kCore = tune("CORE", 0.85F);
+constexpr float kCore = 0.85F;
+/// A splat reaches up to this much further where few neighbours face its way, as on a tube.
+constexpr float kMostGrowth = 2;
+constexpr float kThinGrowth = 1.8F;
 /// nanoflann builds on one thread, and thinning is sequential, so both work on clusters.
 constexpr size_t kClusterSize = 16384;
 
@@ -64,8 +67,8 @@ class Fitter::Cluster {
   [[nodiscard]] Neighbours nearest(Vec3 position) const {
     Neighbours found{};
     std::array<float, kNeighbours> squared{};
-    static const size_t k = size_t(tune("K", 48));
-    found.count = tree_.knnSearch(&position.x, k, found.indices.data(), squared.data());
+    
+    found.count = tree_.knnSearch(&position.x, kNeighbours, found.indices.data(), squared.data());
     found.radius = std::sqrt(squared[found.count - 1]);
     return found;
   }
@@ -101,7 +104,7 @@ Fitter::Fitter(const Model& model, const RayBatch& batch, Shape shape, const Con
 
 Fitter::~Fitter() = default;
 
-Splat Fitter::make_splat(const EndPoint& end, float radius, const Trimmer& trim) const {
+Splat Fitter::make_splat(const EndPoint& end, float radius, bool thin, const Trimmer& trim) const {
   const FirstRay& first = batch_.rays[end.ray];
   const Contact contact = model_.intersect(first.ray);
   const Coating coating = Surface(model_.images(), contact.hit).coating(contact, -contact.normal);
@@ -115,7 +118,8 @@ Splat Fitter::make_splat(const EndPoint& end, float radius, const Trimmer& trim)
               .albedo = coating.mean_reflectance(),
               .material = end.material,
               .shape = shape_,
-              .matte = coating.is_matte() && !material.unlit,
+              // The glints of a thin glossy thing scatter every way, as a matte one's light does.
+.matte = (coating.is_matte() || (thin && coating.transmission == 0)) && !material.unlit,
               .culled = contact.culled()};
   splat.plain = splat.matte && !is_emissive(material) && !is_see_through(material);
   if (trim) trim(splat, contact);
@@ -131,14 +135,14 @@ std::vector<Splat> Fitter::fit(std::span<uint8_t> uncovered, Thin thin, const Tr
       if (covered[i] != 0) continue;
       const EndPoint& end = cluster.ends[i];
       const Cluster::Neighbours near = cluster.nearest(end.position);
-      // Only like-facing neighbours can lie on the splat, so on a tube it must reach further.
+      
       float alike = 0;
       for (const uint32_t j : std::span(near.indices).first(near.count)) {
         alike += float(dot(cluster.ends[j].normal, end.normal) > 0.8F);
       }
-      static const float most = tune("GROW", 2);
-      const float growth = smaller(std::sqrt(float(near.count) / larger(alike, 1)), most);
-      const Splat& splat = splats.emplace_back(make_splat(end, near.radius * growth, trim));
+      
+      const float growth = smaller(std::sqrt(float(near.count) / larger(alike, 1)), kMostGrowth);
+      const Splat& splat = splats.emplace_back(make_splat(end, near.radius * growth, growth > kThinGrowth, trim));
       uncovered[end.ray] = 0;
       if (thin == Thin::kNo) continue;
       const auto cover = [&](uint32_t j) {

@@ -8,6 +8,21 @@ from numpy.typing import NDArray
 
 Picture = NDArray[np.float64]
 
+PATCH = 32
+Patch = tuple[int, int]  # The top left corner of a square of that side.
+
+
+def patches(size: tuple[int, int], count: int = 12) -> list[Patch]:
+    """Spread evenly over the picture. References over them alone can afford many more samples."""
+    columns, rows = size[0] // PATCH, size[1] // PATCH
+    places = [((i + 0.5) / count, (0.3 + i * 0.618) % 1) for i in range(count)]
+    return [(int(x * columns) * PATCH, int(y * rows) * PATCH) for x, y in places]
+
+
+def on_patches(picture: Picture) -> Picture:
+    corners = patches((picture.shape[1], picture.shape[0]))
+    return np.concatenate([picture[y : y + PATCH, x : x + PATCH] for x, y in corners])
+
 
 def read_exr(path: Path) -> Picture:
     channels = OpenEXR.File(str(path)).channels()

@@ -1,0 +1,37 @@
+"""Runs the benchmarks, and writes their tables and pictures to build/bench."""
+
+import argparse
+import importlib
+
+from scenes import ALL, LARGE, ROOT, choose
+
+PARTS = {
+    "race": "speed at equal error against Cycles",
+    "twins": "the same against Mitsuba 3, on the diffuse twins",
+    "fidelity": "consistency, energy error and bias",
+    "scaling": "threads, large inputs, batches, flicker and open scenes",
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("./run bench", description=__doc__)
+    parser.add_argument("scenes", nargs="*", metavar="SCENE", help="default: all")
+    parser.add_argument(
+        "--only",
+        choices=PARTS,
+        action="append",
+        help="; ".join(f"{name}: {about}" for name, about in PARTS.items()),
+    )
+    parser.add_argument("--reference-samples", type=int, default=1024, metavar="N")
+    arguments = parser.parse_args()
+    folder = ROOT / "build" / "bench"
+    folder.mkdir(exist_ok=True)
+    for part in arguments.only or PARTS:
+        scenes = choose(arguments.scenes, ALL if part == "fidelity" else LARGE)
+        text = importlib.import_module(part).run(scenes, folder, arguments.reference_samples)
+        (folder / f"{part}.md").write_text(text)
+        print(f"\n## {part}\n\n{text}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,75 @@
+"""Splatlight as users run it: the CLI, against a real server."""
+
+import json
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from measure import Picture, read_exr
+from scenes import ROOT, Point, Scene, Size, View
+
+BIN = ROOT / "build" / "bin"
+
+
+def joined(point: Point) -> str:
+    return ",".join(map(str, point))
+
+
+def peak_memory(pid: int | str) -> int:
+    """Bytes."""
+    status = Path(f"/proc/{pid}/status").read_text()
+    return 1024 * int(status.split("VmHWM:")[1].split()[0])
+
+
+@dataclass
+class Service:
+    address: str
+    pid: int
+    folder: Path
+    file: Path
+    environment: Point
+
+    def peak_memory(self) -> int:
+        return peak_memory(self.pid)
+
+    def call(self, command: str, *flags: object) -> dict[str, Any]:
+        """The command's JSON reply, with its wall time under "wall"."""
+        start = time.perf_counter()
+        line = [BIN / "splatlight", command, self.file, "--server", self.address, "--json"]
+        if command != "inspect":
+            line += ["--environment", joined(self.environment)]
+        done = subprocess.run([*line, *map(str, flags)], capture_output=True, text=True)
+        if done.returncode != 0:
+            raise RuntimeError(done.stderr)
+        return {**json.loads(done.stdout), "wall": time.perf_counter() - start}
+
+    def render(self, size: Size, *flags: object, view: View | None = None) -> tuple[float, Picture]:
+        """Seconds and the picture."""
+        output = self.folder / "splatlight.exr"
+        if view:
+            flags += ("--look-from", joined(view.position), "--look-at", joined(view.target))
+        shape = f"{size[0]}x{size[1]}"
+        reply = self.call("render", "-o", output, "--size", shape, "--filter", "box", *flags)
+        return reply["wall"], read_exr(output)
+
+    def raw(
+        self, size: Size, mode: str, samples: int, seed: int, *flags: object, view: View | None = None
+    ) -> tuple[float, Picture]:
+        flags += ("--mode", mode, "--samples", samples, "--seed", seed, "--no-denoise")
+        return self.render(size, *flags, view=view)
+
+
+@contextmanager
+def serve(scene: Scene, folder: Path, *flags: object, file: Path | None = None) -> Iterator[Service]:
+    """A fresh server, for the scene or for `file` in its place."""
+    line = [BIN / "splatlightd", "--listen", "127.0.0.1:0", "--exit-with-stdin", "--log-level", "error"]
+    with subprocess.Popen(
+        [*line, *map(str, flags)], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as server:
+        assert server.stdout
+        address = server.stdout.readline().split()[-1]
+        yield Service(address, server.pid, folder, file or scene.file, scene.environment)
