@@ -32,6 +32,7 @@ add_library(splatlight_core STATIC
   splats/probe.cc
   splats/simplify.cc
   splats/splat.cc
+  splats/splat_light.cc
   splats/splat_search.cc
   splats/splat_tree.cc
   splats/survey.cc
@@ -46,9 +47,13 @@ target_include_directories(splatlight_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(splatlight_core
   PUBLIC glm::glm TBB::tbb
   PRIVATE embree fmt::fmt hwy::hwy nanoflann::nanoflann)
+target_compile_definitions(splatlight_core PRIVATE GLM_FORCE_INLINE)
+# GCC's pairing of scalar operations stalls on three-float vectors.
 target_compile_options(splatlight_core PRIVATE
-  $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${SPLATLIGHT_SANITIZE}>>>:-O2>
   -fno-math-errno -fno-trapping-math -fopenmp-simd -fno-tree-slp-vectorize)
+if(NOT SPLATLIGHT_SANITIZE)
+  target_compile_options(splatlight_core PRIVATE $<$<CONFIG:Release>:-O2>)
+endif()
 
 if(OpenImageDenoise_FOUND)
   target_sources(splatlight_core PRIVATE render/denoiser.cc)

@@ -3,9 +3,9 @@
 
 #include <optional>
 
+#include "core/math/stopwatch.h"
 #include "server/rpc/listener.h"
 #include "server/rpc/service.h"
-#include "server/telemetry/stopwatch.h"
 
 namespace splatlight::server {
 

@@ -5,8 +5,6 @@
 #include <OpenImageDenoise/oidn.hpp>
 #include <string>
 
-#include "core/tune.h"
-
 namespace splatlight {
 
 bool has_denoiser() { return true; }
@@ -29,10 +27,9 @@ void denoise(Picture& picture, float scale, Quality quality, const Control& cont
     filter.set("hdr", true);
     filter.set("inputScale", scale);
     filter.set("maxMemoryMB", int(kDenoiserMegabytes));
-    filter.set("cleanAux", tune("CLEAN", 0) > 0);
-    filter.set("quality", tune("FAST", 0) > 0 || quality == Quality::kDraft
-                              ? oidn::Quality::Fast
-                              : oidn::Quality::Balanced);
+
+    filter.set("quality",
+               quality == Quality::kDraft ? oidn::Quality::Fast : oidn::Quality::Balanced);
     filter.setProgressMonitorFunction(
         [](void* data, double fraction) {
           const auto& watcher = *static_cast<const Control*>(data);

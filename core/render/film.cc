@@ -1,7 +1,6 @@
 #include "core/render/film.h"
 
 #include "core/math/parallel.h"
-#include "core/tune.h"
 
 namespace splatlight {
 namespace {
@@ -14,11 +13,13 @@ struct Patch {
 
 /// 1 for two patches of one plane, falling to 0 across creases and steps.
 float likeness(const Patch& a, const Patch& b) {
-  static const float turn_limit = tune("TURN", 0.05F), step_limit = tune("STEP", 0.2F);
+  // Squared: of the difference of the normals, and of the sine of a step out of the plane.
+  constexpr float kMostTurn = 0.05F;
+  constexpr float kMostRise = 0.2F;
   const Vec3 step = b.position - a.position;
-  const float turn = length_squared(a.normal - b.normal) / turn_limit;
+  const float turn = length_squared(a.normal - b.normal) / kMostTurn;
   const float rise =
-      square(dot(step, a.normal + b.normal)) / (4 * step_limit * length_squared(step) + 1e-30F);
+      square(dot(step, a.normal + b.normal)) / (4 * kMostRise * length_squared(step) + 1e-30F);
   return larger(1 - turn - rise, 0);
 }
 
@@ -53,9 +54,9 @@ Picture Film::develop_with_guides(int samples) const {
   return picture;
 }
 
-void Film::share_diffuse_light(int samples, const Control& control) {
-  const float radius =
-      smaller(tune("SHARE", 3) * std::pow(64 / float(samples), 0.25F), kSharingReach + 1);
+void Film::share_diffuse_light(float radius, const Control& control) {
+  if (radius <= 1) return;
+  radius = smaller(radius, kSharingReach + 1);
   const int reach = int(std::ceil(radius)) - 1;
   std::vector<Patch> patches;
   patches.reserve(pixels_.size());

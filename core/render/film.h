@@ -36,9 +36,9 @@ class Film {
 
   /// How far `share_diffuse_light` looks.
   static constexpr int kSharingReach = 4;
-  /// Bounce light is smooth, so each pixel takes the mean of what like pixels near it gathered.
-  /// They are fewer the more samples there are, and the blur vanishes with the noise.
-  void share_diffuse_light(int samples, const Control& control);
+  /// Bounce light is smooth, so each pixel takes the mean of what like pixels within `radius`
+  /// gathered.
+  void share_diffuse_light(float radius, const Control& control);
 
  private:
   Rect rect_;

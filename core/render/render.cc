@@ -2,11 +2,10 @@
 
 #include <atomic>
 #include <bit>
-#include <chrono>
 
+#include "core/math/stopwatch.h"
 #include "core/render/denoiser.h"
 #include "core/render/layers.h"
-#include "core/tune.h"
 
 namespace splatlight {
 namespace {
@@ -16,27 +15,24 @@ constexpr int kTile = 32;
 constexpr int kMostSamplesInPass = 64;
 constexpr int kMostTimedSamples = 1 << 20;
 
-class Stopwatch {
- public:
-  [[nodiscard]] double seconds() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  }
-
- private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
-
 bool is_denoised(const RenderSettings& settings) { return settings.denoise && has_denoiser(); }
 
 /// The denoiser shares light better itself, and takes shared noise for detail.
 bool shares_light(const RenderSettings& settings) {
-  return settings.mode != Mode::kExact && (!is_denoised(settings) || tune("DSHARE", 0) > 0) && tune("SHARE", 3) > 0;
+  return settings.mode != Mode::kExact && !is_denoised(settings);
+}
+
+/// In pixels. It balances the noise that sharing removes against the detail that it blurs, and
+/// falls to nothing as samples grow.
+float sharing_radius(const RenderSettings& settings, int samples) {
+  const float pixels = float(settings.width) * float(settings.height);
+  return 0.39F * std::pow(pixels / float(samples), 0.25F);
 }
 
 int sample_count(const RenderSettings& settings) {
   if (settings.samples > 0) return settings.samples;
   if (settings.seconds > 0) return kMostTimedSamples;
-  constexpr std::array kDenoised{4, 16, 128};
+  constexpr std::array kDenoised{4, 32, 192};
   return kDenoised[size_t(settings.quality)] * (is_denoised(settings) ? 1 : 8) *
          (settings.mode == Mode::kExact ? 2 : 1);
 }
@@ -48,7 +44,9 @@ Rect region_of(const RenderSettings& settings) {
 /// The whole tiles that the region's pixels depend on.
 Rect work_area(const RenderSettings& settings) {
   const Rect region = region_of(settings);
-  const int margin = is_denoised(settings) ? kDenoiserMargin : shares_light(settings) ? Film::kSharingReach : 0;
+  const int margin = is_denoised(settings)    ? kDenoiserMargin
+                     : shares_light(settings) ? Film::kSharingReach
+                                              : 0;
   const auto before = [&](int edge) { return std::max(edge - margin, 0) / kTile * kTile; };
   const auto after = [&](int edge, int size) {
     return std::min((edge + margin + kTile - 1) / kTile * kTile, size);
@@ -120,20 +118,21 @@ Rendered render(const Scene& scene, const SplatSet* splats, const Camera& camera
   Camera view = camera;
   view.aspect = float(settings.width) / float(settings.height);
   const Shot shot{scene, SplatUse::plan(scene, splats, view, settings.mode),
-                  Lens(view, scene.model().origin(), view.aspect), settings, shares_light(settings)};
+                  Lens(view, scene.model().origin(), view.aspect), settings,
+                  shares_light(settings)};
   Rendered result;
   Picture& picture = result.picture;
   {
     Film film(work_area(settings));
     result.samples = expose(shot, film, control, on_preview);
-    if (shot.shares_diffuse_light) film.share_diffuse_light(result.samples, control);
+    if (shot.shares_diffuse_light)
+      film.share_diffuse_light(sharing_radius(settings, result.samples), control);
     picture = is_denoised(settings) ? film.develop_with_guides(result.samples)
                                     : film.develop(film.rect(), result.samples);
   }
   if (is_denoised(settings)) {
     const Stopwatch denoising;
-    denoise(picture, tune("SCALE", 0.5F) * auto_exposure(scene, {&view, 1}), settings.quality,
-            control);
+    denoise(picture, 0.5F * auto_exposure(scene, {&view, 1}), settings.quality, control);
     picture.albedo = picture.normal = {};
     result.denoise_seconds = denoising.seconds();
   }

@@ -1,9 +1,6 @@
 #include "core/render/splat_paths.h"
 
-#include <cstdio>
-
 #include "core/splats/survey.h"
-#include "core/tune.h"
 
 namespace splatlight {
 namespace {
@@ -16,7 +13,7 @@ constexpr int kCheckEvery = 8;
 bool is_wide(const Path& path) { return path.spread >= kWideSpread; }
 
 void end_on(Path& path, const SplatLight& light) {
-  path.add(light.radiance);
+  path.add(light.seen_along(path.ray.direction));
   path.state = Path::State::kDone;
 }
 
@@ -26,15 +23,11 @@ SplatUse SplatUse::plan(const Scene& scene, const SplatSet* set, const Camera& c
   if (mode == Mode::kExact) return {};
   if (mode == Mode::kSplatsOnly) return {.set = set, .only = true, .traced = true};
   const Survey survey = survey_view(scene, *set, camera);
-  if (tune("V", 0) > 0)
-    fprintf(stderr, "escaped %g wrong %g uncovered %g coarse %g radiance %g\n", survey.escaped,
-            survey.wrong, survey.uncovered, survey.coarse, survey.radiance);
   // A ray that meets no splat is traced again, so in the open most would be traced twice. A view
   // that the splats get wrong only because they were not adjusted is meant to show it.
   return {.set = set,
-          .traced = tune("TRACED", 1) > 0 && survey.escaped < 0.3F &&
-                    (survey.wrong < 0.05F || !set->adjusted),
-          .trusted_radiance = tune("TRUST", 10) * survey.radiance};
+          .traced = survey.escaped < 0.3F && (survey.wrong < 0.05F || !set->adjusted),
+          .trusted_radiance = 10 * survey.radiance};
 }
 
 void SplatPaths::trace_splats(std::span<Path> paths, auto wants, auto ended) {
@@ -74,7 +67,7 @@ void SplatPaths::before_tracing(std::span<Path> paths) {
       [&](Path& path, const SplatHit& hit) {
         const SplatLight& light = use_.set->lights[hit.splat];
         const bool blurred = use_.only || path.footprint + path.spread * hit.t > light.detail;
-        if (light.plain && blurred && max_of(light.radiance) <= use_.trusted_radiance) {
+        if (light.plain && blurred && max_of(light.mean) <= use_.trusted_radiance) {
           end_on(path, light);
         }
       });

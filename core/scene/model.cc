@@ -160,8 +160,12 @@ uint64_t Model::triangle_count() const {
 
 size_t Model::light_count() const {
   return description_.lights.size() +
-         size_t(std::count_if(placements_.begin(), placements_.end(),
-                              [](const Placement& it) { return is_emissive(*it.material); }));
+         size_t(std::count_if(placements_.begin(), placements_.end(), [](const Placement& it) {
+           const Material& material = *it.material;
+           // A picture that merely glows, such as a label, is not there to light the scene.
+           const bool decal = material.emission_texture && max_of(material.emission) <= 1;
+           return is_emissive(material) && !decal;
+         }));
 }
 
 }  // namespace splatlight

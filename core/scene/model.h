@@ -24,7 +24,7 @@ class Model {
   [[nodiscard]] size_t bytes() const;
   /// Instances counted.
   [[nodiscard]] uint64_t triangle_count() const;
-  /// Punctual lights and emissive mesh instances.
+  /// Punctual lights and emissive mesh instances, but for textured ones no brighter than white.
   [[nodiscard]] size_t light_count() const;
   /// Of the vertices that triangles use; empty if there are none.
   [[nodiscard]] const WorldBox& bounds() const { return bounds_; }

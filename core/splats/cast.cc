@@ -127,11 +127,15 @@ RayBatch cast_rays(const Scene& scene, std::span<const Camera> viewpoints, size_
 }
 
 float free_path(const RayBatch& batch) {
-  std::vector<float> lengths;
-  for (const FirstRay& ray : batch.rays) {
-    if (ray.kind == Kind::kBounce && ray.ends_on_surface()) lengths.push_back(ray.t);
-  }
-  return quantile(lengths, 0.5F);
+  const auto median = [&](Kind kind) {
+    std::vector<float> lengths;
+    for (const FirstRay& ray : batch.rays) {
+      if (ray.kind == kind && ray.ends_on_surface()) lengths.push_back(ray.t);
+    }
+    return quantile(lengths, 0.5F);
+  };
+  // Around an object in the open, only bounces in its crevices land.
+  return larger(median(Kind::kBounce), median(Kind::kCamera) / 3);
 }
 
 }  // namespace splatlight

@@ -30,7 +30,7 @@ struct RayBatch {
 RayBatch cast_rays(const Scene& scene, std::span<const Camera> viewpoints, size_t count,
                    uint32_t seed, const Control& control = {});
 
-/// The median length of the bounce rays that land, or 0 if none does.
+/// The typical length of the rays that land, or 0 if none does.
 float free_path(const RayBatch& batch);
 
 }  // namespace splatlight

@@ -79,7 +79,7 @@ void export_splats_ply(const Scene& scene, const SplatSet& set, const ByteSink& 
   out.text("end_header\n");
   for (size_t i = 0; const Splat& splat : set.splats) {
     out.binary(Vec3(WorldPoint(splat.centre) + scene.model().origin()), splat.normal, splat.radius,
-               splat.fitted_radius, splat.tolerance(), splat.edges, set.lights[i++].radiance);
+               splat.fitted_radius, splat.tolerance(), splat.edges, set.lights[i++].mean);
   }
   out.flush();
 }
@@ -107,7 +107,7 @@ void export_splats_glb(const Scene& scene, const SplatSet& set, float exposure,
     for (uint32_t corner = 0; corner < kCorners; ++corner) out.binary(corner_of(splat, corner));
   }
   for (size_t i = 0; i < vertices; ++i) {
-    out.binary(min(set.lights[i / kCorners].radiance * exposure, 1.F));
+    out.binary(min(set.lights[i / kCorners].mean * exposure, 1.F));
   }
   for (uint32_t first = 0; first < vertices; first += kCorners) {
     for (uint32_t i = 1; i + 1 < kCorners; ++i) out.binary(first, first + i, first + i + 1);

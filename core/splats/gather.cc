@@ -1,9 +1,10 @@
 #include "core/splats/gather.h"
 
+#include <deque>
+
 #include "core/scene/materials/surface.h"
 #include "core/splats/probe.h"
 #include "core/splats/splat_finder.h"
-#include "core/tune.h"
 
 namespace splatlight {
 namespace {
@@ -11,6 +12,18 @@ namespace {
 // The dimensions of a splat's sampler. Paths use those from 2 on.
 constexpr uint32_t kSiteDimension = 0;
 constexpr uint32_t kDirectionDimension = 1;
+
+constexpr uint32_t kRaysPerTry = 2;
+constexpr uint32_t kRaysPerLightSample = 4;
+
+/// A light sample at a site, and the light that got there.
+struct Lighting {
+  uint32_t member;
+  Vec3 mirrored;
+  float roughness;
+  Rgb diffuse, gloss;  ///< Reflectances.
+  Rgb light{0};
+};
 
 /// A point of the real surface that a splat stands for.
 struct Site {
@@ -28,15 +41,22 @@ class Gatherer : Wavefront {
            GatherGroup& group)
       : Wavefront(scene), splats_(splats), tree_(tree), group_(group) {}
 
-  void gather(uint32_t seed) {
+  void gather() {
     for (uint32_t i = 0; i < group_.members.size(); ++i) {
-      const uint32_t splat_seed = mix_bits(seed, group_.members[i].splat);
+      const uint32_t splat_seed = mix_bits(1, group_.members[i].splat);
       find_sites(group_.members[i], splat_seed);
       shoot(i, splat_seed);
       if (size() >= kBatch) run(Coherent::kNo);
     }
     run(Coherent::kNo);
+    std::array<Glint::Sum, GatherGroup::kSize> glints{};
+    for (const Lighting& it : lightings_) {
+      group_.members[it.member].direct += it.light * (it.diffuse + it.gloss);
+      glints[it.member].add(it.light * it.gloss, it.mirrored, it.roughness);
+    }
     for (size_t i = 0; GatherGroup::Member & member : group_.members) {
+      member.glint = glints[i].fit(splats_[member.splat].normal);
+      member.glint_radiance = glints[i].radiance();
       member.direct += member.albedo * found_[i++] / float(member.rays);
     }
   }
@@ -48,8 +68,8 @@ class Gatherer : Wavefront {
     const Splat& splat = splats_[member.splat];
     const Basis basis(splat.normal);
     points_.clear();
-    static const float tries = tune("SITES", 0.5F);
-    for (uint32_t i = 0; i < uint32_t(float(member.rays) * tries); ++i) {
+
+    for (uint32_t i = 0; i < member.rays / kRaysPerTry; ++i) {
       const Vec2 place = sample_disc(Sampler{seed, i}.get(kSiteDimension)) * splat.radius;
       const Vec3 offset = basis.to_world({place, 0});
       if (splat.holds(offset))
@@ -71,7 +91,7 @@ class Gatherer : Wavefront {
     size_t kept = 0;
     for (uint32_t i = 0; i < sites_.size(); ++i) {
       const Ray ray = leaving(sites_[i].contact, Sampler{seed + 1, i}.get(0));
-      if (!scene_.model().intersect(ray, splat.radius / kDiffuseSpread)) sites_[kept++] = sites_[i];
+      if (!scene_.model().intersect(ray, splat.radius)) sites_[kept++] = sites_[i];
     }
     if (kept > 0) sites_.resize(kept);
   }
@@ -91,9 +111,7 @@ class Gatherer : Wavefront {
     for (const Site& site : sites_) member.albedo += site.coating.mean_reflectance() / float(count);
     if (max_of(member.albedo) == 0) return;
 
-    static const float share = tune("DIRECT", 0.25F);
-    const uint32_t light_samples =
-        (uint32_t(float(member.rays) * share) + count - 1) / count * count;
+    const uint32_t light_samples = (member.rays / kRaysPerLightSample + count - 1) / count * count;
     for (uint32_t i = 0; i < light_samples; ++i) {
       const Site& site = sites_[i % count];
       const Receiver receiver{site.contact.above(), site.contact.normal};
@@ -101,8 +119,11 @@ class Gatherer : Wavefront {
         const float cosine = dot(sample.direction, receiver.normal);
         if (cosine <= 0) return;
         const float weight = cosine / kPi * mis_weight(sample.density, cosine / kPi);
-        const Rgb light = sample.light * site.coating.reflectance(cosine) * weight;
-        add_shadow(receiver.position, sample, light / float(light_samples), &member.direct);
+        const Coating& coating = site.coating;
+        lightings_.push_back({index, reflect(-sample.direction, coating.normal), coating.roughness,
+                              coating.diffuse_reflectance(), coating.gloss_reflectance(cosine)});
+        add_shadow(receiver.position, sample, sample.light * (weight / float(light_samples)),
+                   &lightings_.back().light);
       });
     }
     for (uint32_t i = 0; i < member.rays; ++i) {
@@ -140,6 +161,7 @@ class Gatherer : Wavefront {
   GatherGroup& group_;
   /// The light that each member's paths met before they ended on a splat.
   std::array<Rgb, GatherGroup::kSize> found_{};
+  std::deque<Lighting> lightings_;  ///< Shadow rays point into it.
   SplatFinder finder_;
   std::vector<SurfacePoint> points_;
   std::vector<uint32_t> owners_;
@@ -148,12 +170,12 @@ class Gatherer : Wavefront {
 
 }  // namespace
 
-void gather(const Scene& scene, std::span<const Splat> splats, const SplatTree& tree, uint32_t seed,
+void gather(const Scene& scene, std::span<const Splat> splats, const SplatTree& tree,
             GatherGroup& group) {
   size_t rays = 0;
   for (const GatherGroup::Member& member : group.members) rays += member.rays;
   group.links.reserve(rays);
-  Gatherer(scene, splats, tree, group).gather(seed);
+  Gatherer(scene, splats, tree, group).gather();
 }
 
 }  // namespace splatlight

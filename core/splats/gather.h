@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/scene/scene.h"
+#include "core/splats/splat_light.h"
 #include "core/splats/splat_tree.h"
 
 namespace splatlight {
@@ -21,6 +22,8 @@ struct GatherGroup {
     uint32_t rays = 0;  ///< How many to gather with: a power of two.
     Rgb direct{0};      ///< Radiance that it reflects of light that came by no other splat.
     Rgb albedo{0};
+    Glint glint{};
+    Rgb glint_radiance{0};  ///< The part of `direct` that the glint carries.
   };
 
   std::vector<Member> members;
@@ -30,7 +33,7 @@ struct GatherGroup {
 };
 
 /// Fills in a group whose members have their `splat` and `rays`.
-void gather(const Scene& scene, std::span<const Splat> splats, const SplatTree& tree, uint32_t seed,
+void gather(const Scene& scene, std::span<const Splat> splats, const SplatTree& tree,
             GatherGroup& group);
 
 }  // namespace splatlight

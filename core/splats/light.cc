@@ -4,11 +4,13 @@
 #include <utility>
 
 #include "core/splats/gather.h"
-#include "core/tune.h"
 
 namespace splatlight {
 namespace {
 
+constexpr float kRaysPerEnd = 12;
+constexpr float kLeastRays = 16;
+constexpr float kMostRays = 1024;
 constexpr int kMostBounces = 128;
 constexpr size_t kGroupsInTask = 16;
 
@@ -25,6 +27,19 @@ std::vector<float> count_owned(size_t splat_count, const SplatTree& tree,
     if (owner != kNoSplat) ++counts[owner];
   }
   return counts;
+}
+
+std::vector<GatherGroup> gather_all(const Scene& scene, std::span<const Splat> splats,
+                                    const SplatTree& tree, std::span<const float> owned,
+                                    const Control& control) {
+  std::vector<GatherGroup> groups((splats.size() + GatherGroup::kSize - 1) / GatherGroup::kSize);
+  for (uint32_t i = 0; i < splats.size(); ++i) {
+    const float wanted = std::clamp(kRaysPerEnd * owned[i], kLeastRays, kMostRays);
+    groups[i / GatherGroup::kSize].members.push_back({i, std::bit_floor(uint32_t(wanted))});
+  }
+  for_ranges(groups.size(), 1, control, "light",
+             [&](size_t i, size_t) { gather(scene, splats, tree, groups[i]); });
+  return groups;
 }
 
 /// What the splats reflect of `light` from each other.
@@ -80,22 +95,18 @@ std::vector<SplatLight> solve_light(const Scene& scene, std::span<const Splat> s
                                     const SplatTree& tree, std::span<const EndPoint> ends,
                                     const Control& control) {
   const std::vector<float> owned = count_owned(splats.size(), tree, ends, control);
-  std::vector<GatherGroup> groups((splats.size() + GatherGroup::kSize - 1) / GatherGroup::kSize);
-  for (uint32_t i = 0; i < splats.size(); ++i) {
-    static const float per_end = tune("GATHER", 6), least = tune("LEAST", 16);
-    const auto rays =
-        std::bit_floor(uint32_t(std::clamp(1.4F * per_end * owned[i], least, 1024.F)));
-    groups[i / GatherGroup::kSize].members.push_back({.splat = i, .rays = rays});
-  }
-  for_ranges(groups.size(), 1, control, "light", [&](size_t i, size_t) {
-    gather(scene, splats, tree, uint32_t(tune("LSEED", 0)), groups[i]);
-  });
 
+  const std::vector<GatherGroup> groups = gather_all(scene, splats, tree, owned, control);
   const std::vector<Rgb> radiance = sum_bounces(groups, splats.size(), control);
   std::vector<SplatLight> lights;
-  static const float detail = tune("DETAIL", 1);
-  for (size_t i = 0; const Splat& splat : splats) {
-    lights.push_back({radiance[i++], splat.matte ? detail * splat.radius : kInfinity, splat.plain});
+  lights.reserve(splats.size());
+  for (const GatherGroup& group : groups) {
+    for (const GatherGroup::Member& member : group.members) {
+      const Splat& splat = splats[member.splat];
+      const Rgb mean = radiance[member.splat];
+      lights.push_back({mean, max(mean - member.glint_radiance, 0.F), member.glint,
+                        splat.matte ? splat.radius : kInfinity, splat.plain});
+    }
   }
   return lights;
 }

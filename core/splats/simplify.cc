@@ -1,24 +1,22 @@
 #include "core/splats/simplify.h"
 
-#include <cstdio>
 #include <optional>
 
 #include "core/splats/adjust.h"
 #include "core/splats/consistency.h"
 #include "core/splats/light.h"
 #include "core/splats/probe.h"
-#include "core/tune.h"
 
 namespace splatlight {
 namespace {
 
-const size_t kRaysForOneRoom = size_t(tune("ROOM", 200'000));
+constexpr size_t kRaysForOneRoom = 200'000;
 constexpr float kMostRooms = 40;
 /// A furnished room's area, in squares of its free path.
 constexpr float kRoomArea = 32;
 
 /// Batches of fresh rays look for faults until they find no more than this share wrong.
-const double kGoodEnough = tune("ENOUGH", 0.0145F);
+constexpr double kGoodEnough = 0.0145;
 constexpr uint32_t kMostFreshBatches = 10;
 
 constexpr size_t kPilotRays = 16'384;
@@ -68,8 +66,6 @@ class Builder {
       const SplatTree tree(splats);
       const RayBatch trial = cast(kPilotRays, kFreshSeed + 2 * round);
       const Consistency found = tally(judge_rays(splats, tree, trial.rays, control_));
-      if (tune("V", 0) > 0)
-        fprintf(stderr, "[%zu %.2f %.2f] ", splats.size(), 100 * found.blocked, 100 * found.passed);
       // Adjusting will remove most blockers.
       if (found.blocked / 3 + found.passed < kGoodEnough) break;
       const RayBatch fresh = cast(budget_, kFreshSeed + 2 * round + 1);
@@ -122,7 +118,7 @@ size_t ray_budget(const Scene& scene, std::span<const Camera> viewpoints,
   return size_t(float(kRaysForOneRoom) * std::clamp(rooms, 1.F, kMostRooms));
 }
 
-size_t estimate_simplify_bytes(size_t rays) { return (size_t{12} << 20) + rays * 300; }
+size_t estimate_simplify_bytes(size_t rays) { return (size_t{12} << 20) + rays * 400; }
 
 Simplified simplify(const Scene& scene, std::span<const Camera> viewpoints,
                     const SimplifySettings& settings, const Control& control) {
@@ -142,26 +138,6 @@ Simplified simplify(const Scene& scene, std::span<const Camera> viewpoints,
                         .rays = rays.size(),
                         .first_rays = tally(judge_rays(splats, tree, rays, control)),
                         .unseen_rays = tally(judge_rays(splats, tree, unseen.rays, control))};
-  if (tune("V", 0) > 0) {
-    auto v = judge_rays(splats, tree, rays);
-    for (size_t i = 0; i < v.size(); ++i)
-      if (v[i] != Verdict::kRight) {
-        auto c = scene.model().intersect(rays[i].ray);
-        printf("bad t %g cos %g\n", rays[i].t, dot(c.normal, rays[i].ray.direction));
-        for (auto& s : splats)
-          if (distance(s.centre, c.position) < 1e-5) {
-            Crossing x(s, rays[i].ray);
-            printf(" own r %g f %g off %g t %g e %g %g\n", s.radius, s.fitted_radius,
-                   length(x.offset), x.t, 1 / length(s.edges[0]), 1 / length(s.edges[1]));
-          }
-      }
-  }
-  if (tune("NOLIGHT", 0) > 0) {
-    printf("%zu splats %zu rays unseen %.2f %.2f cpu %.2f\n", splats.size(), rays.size(),
-           100 * report.unseen_rays.blocked, 100 * report.unseen_rays.passed, clock() / 1e6);
-    fflush(stdout);
-    _Exit(0);
-  }
   std::vector<SplatLight> lights = solve_light(
       scene, splats, tree, std::span(builder.batch.ends).first(builder.even_ends), control);
 

@@ -50,7 +50,7 @@ Survey survey_view(const Scene& scene, const SplatSet& set, const Camera& camera
     if (!ray.ends_on_surface()) {
       survey.escaped += share;
     } else if (end != kNoSplat) {
-      survey.radiance += share * max_of(set.lights[end].radiance);
+      survey.radiance += share * max_of(set.lights[end].mean);
       if (kDiffuseSpread * ray.t < set.splats[end].radius) survey.coarse += share;
     }
   }

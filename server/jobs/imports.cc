@@ -98,10 +98,10 @@ std::shared_ptr<const Imported> import_scene(const SceneSubmission& scene, const
   return imported;
 }
 
-EnvironmentDescription import_environment(const v1::Environment& environment, Rgb fallback,
-                                          const Limits& limits, const Caller& caller,
-                                          Lease& lease) {
-  EnvironmentDescription description{.pixels = {fallback}};
+EnvironmentDescription import_environment(const v1::Environment& environment,
+                                          EnvironmentDescription fallback, const Limits& limits,
+                                          const Caller& caller, Lease& lease) {
+  EnvironmentDescription description = std::move(fallback);
   if (environment.has_map()) {
     const std::vector<InputFile> files = open_files({environment.map()}, caller, lease);
     description = run_importer(files, limits, lease, [&](const LoadOptions& options) {
@@ -110,7 +110,7 @@ EnvironmentDescription import_environment(const v1::Environment& environment, Rg
     lease.resize(2 * description.pixels.size() * sizeof(Rgb));  // With the tables that sample it.
   } else if (environment.has_color()) {
     const v1::Color& color = environment.color();
-    description.pixels = {{color.r(), color.g(), color.b()}};
+    description = {.pixels = {{color.r(), color.g(), color.b()}}};
   }
   description.rotation = std::fmod(environment.rotation_degrees(), 360.F) * (kPi / 180);
   description.strength = environment.strength();

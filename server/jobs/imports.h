@@ -24,7 +24,8 @@ std::shared_ptr<const Imported> import_scene(const SceneSubmission& scene, const
                                              const Caller& caller, Lease& lease);
 
 /// `fallback` is the colour if the message gives no source. Reserves the memory that it takes.
-EnvironmentDescription import_environment(const v1::Environment& environment, Rgb fallback,
-                                          const Limits& limits, const Caller& caller, Lease& lease);
+EnvironmentDescription import_environment(const v1::Environment& environment,
+                                          EnvironmentDescription fallback, const Limits& limits,
+                                          const Caller& caller, Lease& lease);
 
 }  // namespace splatlight::server

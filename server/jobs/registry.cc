@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "core/math/stopwatch.h"
 #include "core/render/render.h"
 #include "server/jobs/splat_sets.h"
 #include "server/requests/shot.h"
-#include "server/telemetry/stopwatch.h"
 #include "server/text/text.h"
 
 namespace splatlight::server {
@@ -18,8 +18,9 @@ Made<Job> make_job(const JobSubmission& submission, const Limits& limits, const 
                    Lease& lease) {
   const auto imported = import_scene(submission.scene, limits, caller, lease);
   const bool unlit = imported->model->light_count() == 0;
-  EnvironmentDescription environment =
-      import_environment(submission.environment, Rgb(unlit ? 1 : 0), limits, caller, lease);
+  EnvironmentDescription environment = import_environment(
+      submission.environment, unlit ? neutral_environment() : EnvironmentDescription(), limits,
+      caller, lease);
   const std::shared_ptr<Job> job(new Job{
       .id = submission.id,
       .name = printable(submission.scene.files.front().name()),
@@ -49,7 +50,7 @@ v1::Job describe(const Job& job, const Cache& cache) {
   *message.mutable_scene() = job.imported->info;
   if (job.lit_by_default) {
     message.mutable_scene()->add_warnings(
-        "the scene has no lights and no environment was given, so a neutral one (1,1,1) lights it");
+        "the scene has no lights and no environment was given, so a neutral one lights it");
   }
   return message;
 }

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "core/math/stopwatch.h"
 #include "core/splats/splat_set.h"
-#include "server/telemetry/stopwatch.h"
 
 namespace splatlight::server {
 namespace {

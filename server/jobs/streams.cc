@@ -4,11 +4,11 @@
 
 #include <bit>
 
+#include "core/math/stopwatch.h"
 #include "core/splats/export.h"
 #include "core/splats/splat_set.h"
 #include "server/jobs/registry.h"
 #include "server/requests/shot.h"
-#include "server/telemetry/stopwatch.h"
 #include "server/text/text.h"
 
 namespace splatlight::server {

@@ -5,9 +5,9 @@
 
 #include <random>
 
+#include "core/math/stopwatch.h"
 #include "server/rpc/status.h"
 #include "server/telemetry/log.h"
-#include "server/telemetry/stopwatch.h"
 #include "server/text/text.h"
 
 namespace splatlight::server {

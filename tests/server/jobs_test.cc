@@ -133,7 +133,7 @@ TEST(Jobs, WithoutLightGetANeutralEnvironmentUnlessOneIsGiven) {
     *request.mutable_camera() = camera_at(0, 0, 50);
     return client.render(request)->red().front();
   };
-  EXPECT_NEAR(corner(neutral), 1, 1e-4);
+  EXPECT_NEAR(corner(neutral), 0.7, 0.01);
   EXPECT_THAT(client.get(neutral)->job().scene().warnings(),
               testing::Contains(HasSubstr("neutral")));
   EXPECT_EQ(corner(client.create(black)->job().id()), 0);

@@ -4,7 +4,7 @@
 #include <random>
 #include <span>
 
-#include "server/telemetry/stopwatch.h"
+#include "core/math/stopwatch.h"
 #include "tests/server/harness/harness.h"
 
 namespace splatlight::harness {

@@ -4,6 +4,27 @@
 
 namespace splatlight {
 
+namespace {
+
+Vec3 direction_at(float longitude, float polar) {
+  const float sine = std::sin(polar);
+  return {sine * std::sin(longitude), std::cos(polar), -sine * std::cos(longitude)};
+}
+
+}  // namespace
+
+EnvironmentDescription neutral_environment() {
+  constexpr uint32_t kHeight = 32;
+  const Vec3 key = normalize(Vec3(-0.5F, 0.8F, 0.6F));
+  EnvironmentDescription sky{2 * kHeight, kHeight, {}};
+  for (uint32_t i = 0; i < sky.width * sky.height; ++i) {
+    const Vec2 angles = (Vec2(i % sky.width, i / sky.width) + 0.5F) * (kPi / kHeight);
+    const Vec3 direction = direction_at(angles.x - kPi, angles.y);
+    sky.pixels.emplace_back(0.7F + 3 * std::pow(saturate(dot(direction, key)), 8.F));
+  }
+  return sky;
+}
+
 Environment::Environment(EnvironmentDescription description) : map_(std::move(description)) {
   for (Rgb& color : map_.pixels) color *= map_.strength;
   map_.rotation = std::remainder(map_.rotation, 2 * kPi);
@@ -59,9 +80,8 @@ LightSample Environment::sample(Vec2 u) const {
   const Vec2 place = Vec2(x, y) + u;
   const float longitude = (place.x / float(map_.width) - 0.5F) * 2 * kPi - map_.rotation;
   const float polar = place.y / float(map_.height) * kPi;
-  const float sine = std::sin(polar);
-  const float density = density_of(x, y, sine);
-  return {.direction = {sine * std::sin(longitude), std::cos(polar), -sine * std::cos(longitude)},
+  const float density = density_of(x, y, std::sin(polar));
+  return {.direction = direction_at(longitude, polar),
           .light = interpolate(place) / density,
           .density = density};
 }

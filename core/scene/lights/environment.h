@@ -7,6 +7,9 @@
 
 namespace splatlight {
 
+/// For a model without lights: grey, and brighter above and to the front left, which shows form.
+EnvironmentDescription neutral_environment();
+
 class Environment {
  public:
   explicit Environment(EnvironmentDescription description);

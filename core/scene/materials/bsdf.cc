@@ -69,11 +69,13 @@ bool Coating::is_matte() const {
          (roughness >= 0.7F || max_of(specular_layer(*this, 1, 0)) < 0.15F);
 }
 
-Rgb Coating::reflectance(float cosine) const {
+Rgb Coating::gloss_reflectance(float cosine) const {
+  return is_lambertian() ? Rgb(0) : Layers(*this, cosine).gloss();
+}
+
+Rgb Coating::diffuse_reflectance() const {
   if (is_lambertian()) return color;
-  // The diffuse lobe depends on where light leaves, and the others mostly on where it came from.
-  return mean_over_directions(*this, [](const Layers& layers) { return layers.diffuse; }) +
-         Layers(*this, cosine).gloss();
+  return mean_over_directions(*this, [](const Layers& layers) { return layers.diffuse; });
 }
 
 Rgb Coating::mean_reflectance() const {
@@ -110,7 +112,8 @@ Bsdf::Bsdf(const Coating& coating, Vec3 direction)
     transmitted = under_coats_ * mean_of(coating.transmittance(out_.z));
     // Tilted facets transmit where the mean one reflects all, and the other way round.
     const float doubt = base_.is_smooth() ? 0 : 0.3F * coating.roughness * coating.transmission;
-    specular += doubt;
+    // A pane reflects little, but often of something bright.
+    specular = larger(specular, specular > 0 ? 0.2F * transmitted : 0) + doubt;
     transmitted += doubt;
   }
   chances_ = {mean_of(diffuse_albedo()), specular, transmitted, layers.coat};

@@ -30,9 +30,11 @@ struct Coating {
   }
   /// Whether it looks much the same from all sides, so that one colour can stand for it.
   [[nodiscard]] bool is_matte() const;
-  /// The share of light from one direction that it reflects, wherever to.
-  [[nodiscard]] Rgb reflectance(float cosine) const;
-  /// The same, of light from all around.
+  /// The share of light from one direction that its glossy layers reflect.
+  [[nodiscard]] Rgb gloss_reflectance(float cosine) const;
+  /// The share of light from any direction that its base reflects.
+  [[nodiscard]] Rgb diffuse_reflectance() const;
+  /// Both, of light from all around.
   [[nodiscard]] Rgb mean_reflectance() const;
   /// The share of light that crosses it, were it perfectly smooth.
   [[nodiscard]] Rgb transmittance(float cosine) const;

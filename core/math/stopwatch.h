@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-namespace splatlight::server {
+namespace splatlight {
 
 /// Starts when it is made. Immutable.
 class Stopwatch {
@@ -15,4 +15,4 @@ class Stopwatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-}  // namespace splatlight::server
+}  // namespace splatlight
