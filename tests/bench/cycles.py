@@ -51,7 +51,9 @@ def aim(view: View) -> None:
     bpy.context.scene.camera.matrix_world = Matrix.LocRotScale(position, turn, None)
 
 
-def render(output: Path, size: Size, samples: int, seed: int, denoise: bool, patch: Patch | None) -> float:
+def render(
+    output: Path, size: Size, samples: int, seed: int, denoise: bool, patch: Patch | None
+) -> float:
     import bpy
 
     stage = bpy.context.scene
@@ -60,8 +62,14 @@ def render(output: Path, size: Size, samples: int, seed: int, denoise: bool, pat
     if patch:
         # Blender counts from the bottom, and rounds down.
         left, bottom = patch[0] + 0.25, size[1] - patch[1] - PATCH + 0.25
-        stage.render.border_min_x, stage.render.border_max_x = left / size[0], (left + PATCH) / size[0]
-        stage.render.border_min_y, stage.render.border_max_y = bottom / size[1], (bottom + PATCH) / size[1]
+        stage.render.border_min_x, stage.render.border_max_x = (
+            left / size[0],
+            (left + PATCH) / size[0],
+        )
+        stage.render.border_min_y, stage.render.border_max_y = (
+            bottom / size[1],
+            (bottom + PATCH) / size[1],
+        )
     stage.render.filepath = str(output)
     stage.cycles.samples, stage.cycles.seed, stage.cycles.use_denoising = samples, seed, denoise
     start = time.perf_counter()
@@ -76,8 +84,12 @@ class Cycles:
     version: str
     load_seconds: float = 0  # To import the file and prepare it for tracing.
 
-    def render(self, size: Size, samples: int, seed: int, denoise: bool = False, patch: Patch | None = None) -> tuple[float, Picture]:
-        seconds = self.blender.submit(render, self.output, size, samples, seed, denoise, patch).result()
+    def render(
+        self, size: Size, samples: int, seed: int, denoise: bool = False, patch: Patch | None = None
+    ) -> tuple[float, Picture]:
+        seconds = self.blender.submit(
+            render, self.output, size, samples, seed, denoise, patch
+        ).result()
         return seconds, read_exr(self.output)
 
     def aim(self, view: View) -> None:

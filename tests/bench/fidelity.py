@@ -15,11 +15,16 @@ def run(scenes: list[Scene], folder: Path, reference_samples: int) -> str:
         size = scene.reference_size
         with serve(scene, folder) as ours:
             built = ours.call("simplify")
-            sets[scene.name] = {"Splats, thousands": built["splats"] / 1e3, "MB": built["bytes"] / 1e6}
+            sets[scene.name] = {
+                "Splats, thousands": built["splats"] / 1e3,
+                "MB": built["bytes"] / 1e6,
+            }
             for rays in ("first_rays", "unseen_rays"):
                 sets[scene.name] |= {f"{rays} {k}, %": 100 * v for k, v in built[rays].items()}
             a, b = (ours.raw(size, "exact", reference_samples, seed)[1] for seed in (1, 2))
-            first, second = (ours.raw(size, "splats", reference_samples, seed)[1] for seed in (3, 4))
+            first, second = (
+                ours.raw(size, "splats", reference_samples, seed)[1] for seed in (3, 4)
+            )
             energy, _ = energy_and_block_error((first + second) / 2, (a + b) / 2)
             real[scene.name] = {"Energy error, %": 100 * energy, "Bias": bias(first, second, a, b)}
 
@@ -27,8 +32,13 @@ def run(scenes: list[Scene], folder: Path, reference_samples: int) -> str:
         twins[scene.name] = {}
         with serve(scene, folder, file=scene.write_twin(folder)) as ours:
             for mode in ("splats", "exact"):
-                energy, block = energy_and_block_error(ours.raw(size, mode, reference_samples, 1)[1], truth)
-                twins[scene.name] |= {f"{mode}: energy, %": 100 * energy, f"{mode}: block, %": 100 * block}
+                energy, block = energy_and_block_error(
+                    ours.raw(size, mode, reference_samples, 1)[1], truth
+                )
+                twins[scene.name] |= {
+                    f"{mode}: energy, %": 100 * energy,
+                    f"{mode}: block, %": 100 * block,
+                }
         print(scene.name, sets[scene.name], real[scene.name], twins[scene.name], flush=True)
     return (
         f"{table(sets)}\nReal materials against exact mode:\n\n{table(real)}\n"

@@ -31,15 +31,21 @@ class Glb:
 
     def array(self, index: int) -> NDArray[Any]:
         accessor = self.json["accessors"][index]
-        return np.frombuffer(self.view(accessor["bufferView"]), COMPONENTS[accessor["componentType"]])
+        return np.frombuffer(
+            self.view(accessor["bufferView"]), COMPONENTS[accessor["componentType"]]
+        )
 
     def reflectance(self, material: dict[str, Any]) -> dict[str, Any]:
         pbr = material["pbrMetallicRoughness"]
         factor = pbr["baseColorFactor"][:3]
         if "baseColorTexture" not in pbr:
             return {"type": "rgb", "value": factor}
-        source = self.json["images"][self.json["textures"][pbr["baseColorTexture"]["index"]]["source"]]
-        srgb = np.asarray(Image.open(io.BytesIO(self.view(source["bufferView"]))).convert("RGB")) / 255
+        source = self.json["images"][
+            self.json["textures"][pbr["baseColorTexture"]["index"]]["source"]
+        ]
+        srgb = (
+            np.asarray(Image.open(io.BytesIO(self.view(source["bufferView"]))).convert("RGB")) / 255
+        )
         linear = np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4) * factor
         return {"type": "bitmap", "bitmap": mi.Bitmap(linear.astype(np.float32)), "raw": True}
 
@@ -47,7 +53,9 @@ class Glb:
         """Mitsuba's lamps shine to one side, so a lamp becomes two, a hair apart."""
         material = self.json["materials"][primitive["material"]]
         extension = material["extensions"].get("KHR_materials_emissive_strength", {})
-        emission = np.multiply(material.get("emissiveFactor", 0), extension.get("emissiveStrength", 1))
+        emission = np.multiply(
+            material.get("emissiveFactor", 0), extension.get("emissiveStrength", 1)
+        )
         points = self.array(primitive["attributes"]["POSITION"]).reshape(-1, 3)
         faces = self.array(primitive["indices"]).reshape(-1, 3).astype(np.uint32)
         sides = [(points, faces)]
@@ -75,7 +83,12 @@ class Glb:
 
 def describe(scene: Scene, glb: Glb, size: Size) -> dict[str, Any]:
     bsdfs = [
-        mi.load_dict({"type": "twosided", "side": {"type": "diffuse", "reflectance": glb.reflectance(material)}})
+        mi.load_dict(
+            {
+                "type": "twosided",
+                "side": {"type": "diffuse", "reflectance": glb.reflectance(material)},
+            }
+        )
         for material in glb.json["materials"]
     ]
     parts: list[Any] = [{"type": "path", "max_depth": 32}]
@@ -88,22 +101,33 @@ def describe(scene: Scene, glb: Glb, size: Size) -> dict[str, Any]:
                 parts += glb.shapes(primitive, bsdfs)
         elif "camera" in node:
             lens = glb.json["cameras"][node["camera"]]["perspective"]
-            parts.append({
-                "type": "perspective",
-                "fov": np.degrees(lens["yfov"]),
-                "fov_axis": "y",
-                "to_world": mi.ScalarTransform4f().look_at(position, position - back, up),
-                "sampler": {"type": "multijitter"},
-                "film": {"type": "hdrfilm", "width": size[0], "height": size[1], "filter": {"type": "box"}},
-            })
+            parts.append(
+                {
+                    "type": "perspective",
+                    "fov": np.degrees(lens["yfov"]),
+                    "fov_axis": "y",
+                    "to_world": mi.ScalarTransform4f().look_at(position, position - back, up),
+                    "sampler": {"type": "multijitter"},
+                    "film": {
+                        "type": "hdrfilm",
+                        "width": size[0],
+                        "height": size[1],
+                        "filter": {"type": "box"},
+                    },
+                }
+            )
         elif "extensions" in node:
             sun = glb.json["extensions"]["KHR_lights_punctual"]["lights"][0]
             irradiance = {"type": "rgb", "value": [sun["intensity"] * c for c in sun["color"]]}
-            parts.append({"type": "directional", "direction": (-back).tolist(), "irradiance": irradiance})
+            parts.append(
+                {"type": "directional", "direction": (-back).tolist(), "irradiance": irradiance}
+            )
     return {"type": "scene", **{f"part{i}": part for i, part in enumerate(parts)}}
 
 
-def render_twice(scene: Scene, twin: Path, size: Size, samples: int) -> tuple[float, Picture, Picture]:
+def render_twice(
+    scene: Scene, twin: Path, size: Size, samples: int
+) -> tuple[float, Picture, Picture]:
     """The seconds of one render, after its kernel is compiled, and the pictures of two seeds."""
     mi.set_variant("llvm_ad_rgb", "scalar_rgb")
     loaded = mi.load_dict(describe(scene, Glb(twin), size))

@@ -33,16 +33,22 @@ class Heat:
 
     def our_reference(self, seed: int) -> Picture:
         regions = [("--region", f"{x},{y},{PATCH},{PATCH}") for x, y in patches(self.size)]
-        return np.concatenate([
-            self.ours.raw(self.size, "exact", self.reference_samples, seed, *region, view=self.view)[1]
-            for region in regions
-        ])
+        return np.concatenate(
+            [
+                self.ours.raw(
+                    self.size, "exact", self.reference_samples, seed, *region, view=self.view
+                )[1]
+                for region in regions
+            ]
+        )
 
     def peer_reference(self, seed: int) -> Picture:
-        return np.concatenate([
-            self.cycles.render(self.size, self.reference_samples, seed, patch=patch)[1]
-            for patch in patches(self.size)
-        ])
+        return np.concatenate(
+            [
+                self.cycles.render(self.size, self.reference_samples, seed, patch=patch)[1]
+                for patch in patches(self.size)
+            ]
+        )
 
     def our_step(self, *flags: object) -> tuple[float, float]:
         seconds, picture = self.ours.render(self.size, *flags, view=self.view)
@@ -50,7 +56,9 @@ class Heat:
 
     def race_raw(self) -> None:
         self.ours.raw((16, 16), "splats", 1, 0, view=self.view)  # Builds what the view needs.
-        (seconds, first), (_, second) = (self.cycles.render(self.size, PEER_SAMPLES, seed) for seed in (1, 2))
+        (seconds, first), (_, second) = (
+            self.cycles.render(self.size, PEER_SAMPLES, seed) for seed in (1, 2)
+        )
         truth = (self.references[0] + self.references[1]) / 2
         self.peer_seconds, self.peer_pictures = seconds, (first, second)
         peer_error = variance(on_patches(first), on_patches(second), truth)
@@ -58,11 +66,20 @@ class Heat:
         our_seconds, our_error = ours[-1]
         peer_seconds = seconds * peer_error / our_error
         self.ratios["No denoiser"] = peer_seconds / our_seconds
-        self.figures |= {"64 samples, s": our_seconds, "their error": our_error, "Cycles to it, s": peer_seconds}
-        self.ladders |= {"Splatlight": ours, "Cycles": [(seconds, peer_error), (peer_seconds, our_error)]}
+        self.figures |= {
+            "64 samples, s": our_seconds,
+            "their error": our_error,
+            "Cycles to it, s": peer_seconds,
+        }
+        self.ladders |= {
+            "Splatlight": ours,
+            "Cycles": [(seconds, peer_error), (peer_seconds, our_error)],
+        }
 
     def race_exact(self) -> None:
-        (seconds, first), (_, second) = (self.ours.raw(self.size, "exact", PEER_SAMPLES, seed) for seed in (1, 2))
+        (seconds, first), (_, second) = (
+            self.ours.raw(self.size, "exact", PEER_SAMPLES, seed) for seed in (1, 2)
+        )
         # Both are unbiased, so two seeds give their error over the whole picture.
         smooth = self.ours.render(self.size, "--quality", "draft")[1]
         ours = seconds * variance(first, second, smooth)
@@ -70,13 +87,19 @@ class Heat:
 
     def race_denoised(self, folder: Path) -> None:
         references = [self.peer_reference(seed) for seed in (101, 102)]
-        renders = [self.cycles.render(self.size, samples, 3, denoise=True) for samples in PEER_LADDER]
+        renders = [
+            self.cycles.render(self.size, samples, 3, denoise=True) for samples in PEER_LADDER
+        ]
         peer = [(seconds, error(on_patches(picture), *references)) for seconds, picture in renders]
         ours = [self.our_step("--quality", quality) for quality in ("draft", "standard")]
         seconds, our_error = ours[-1]
         peer_seconds = time_to_reach(our_error, peer)
         self.ratios["Both denoised"] = peer_seconds / seconds
-        self.figures |= {"standard, s": seconds, "its error": our_error, "Cycles denoised to it, s": peer_seconds}
+        self.figures |= {
+            "standard, s": seconds,
+            "its error": our_error,
+            "Cycles denoised to it, s": peer_seconds,
+        }
         self.ladders |= {"Splatlight denoised": ours, "Cycles denoised": peer}
         with serve(self.scene, folder) as fresh:
             cold = fresh.render(self.scene.size(8))[0]
@@ -106,8 +129,12 @@ def run(scenes: list[Scene], folder: Path, reference_samples: int) -> str:
             side_by_side([heat.peer_pictures[0], equal_time], folder / f"{scene.name}.jpg", 360)
             heat.race_exact()
             heat.race_denoised(folder)
-            heat.ratios["Cycles' 4 samples over simplify"] = heat.peer_seconds * 4 / PEER_SAMPLES / build
-            heat.ratios["Blender's peak memory over ours"] = cycles.peak_memory() / ours.peak_memory()
+            heat.ratios["Cycles' 4 samples over simplify"] = (
+                heat.peer_seconds * 4 / PEER_SAMPLES / build
+            )
+            heat.ratios["Blender's peak memory over ours"] = (
+                cycles.peak_memory() / ours.peak_memory()
+            )
 
             view = held_out_view(ours)
             cycles.aim(view)

@@ -18,7 +18,9 @@ def table(rows: dict[str, dict[str, float]], summarise: bool = False) -> str:
         means = {key: geometric_mean(row[key] for row in rows.values()) for key in columns}
         rows = {**rows, "Geometric mean": means}
     lines = [["", *columns], ["---"] * (1 + len(columns))]
-    lines += [[name, *(f"{row[key]:.3g}" for key in columns)] for name, row in rows.items()]
+    lines += [
+        [name, *(f"{float(f'{row[key]:.3g}'):g}" for key in columns)] for name, row in rows.items()
+    ]
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 

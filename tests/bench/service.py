@@ -57,16 +57,31 @@ class Service:
         return reply["wall"], read_exr(output)
 
     def raw(
-        self, size: Size, mode: str, samples: int, seed: int, *flags: object, view: View | None = None
+        self,
+        size: Size,
+        mode: str,
+        samples: int,
+        seed: int,
+        *flags: object,
+        view: View | None = None,
     ) -> tuple[float, Picture]:
         flags += ("--mode", mode, "--samples", samples, "--seed", seed, "--no-denoise")
         return self.render(size, *flags, view=view)
 
 
 @contextmanager
-def serve(scene: Scene, folder: Path, *flags: object, file: Path | None = None) -> Iterator[Service]:
+def serve(
+    scene: Scene, folder: Path, *flags: object, file: Path | None = None
+) -> Iterator[Service]:
     """A fresh server, for the scene or for `file` in its place."""
-    line = [BIN / "splatlightd", "--listen", "127.0.0.1:0", "--exit-with-stdin", "--log-level", "error"]
+    line = [
+        BIN / "splatlightd",
+        "--listen",
+        "127.0.0.1:0",
+        "--exit-with-stdin",
+        "--log-level",
+        "error",
+    ]
     with subprocess.Popen(
         [*line, *map(str, flags)], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     ) as server:

@@ -22,6 +22,7 @@ def run(scenes: list[Scene], folder: Path, reference_samples: int) -> str:
         peer_cost = peer_seconds * variance(first, second, (a + b) / 2)
         rows[scene.name] = {
             "Times faster than Mitsuba": peer_cost / (seconds * error(picture, a, b)),
-            "Mitsuba's energy error, %": 100 * energy_and_block_error((first + second) / 2, (a + b) / 2)[0],
+            "Mitsuba's energy error, %": 100
+            * energy_and_block_error((first + second) / 2, (a + b) / 2)[0],
         }
     return table(rows)

@@ -1,0 +1,76 @@
+"""Scenes of any size, as .glb files."""
+
+import json
+import struct
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+Points = NDArray[np.float64]
+
+
+def ball(rings: int) -> tuple[Points, NDArray[np.int64]]:
+    """4 * rings^2 triangles of a unit sphere."""
+    polar, turn = np.meshgrid(
+        np.linspace(0.01, np.pi - 0.01, rings + 1), np.linspace(0, 2 * np.pi, 2 * rings + 1)
+    )
+    points = np.stack(
+        [np.sin(polar) * np.cos(turn), np.cos(polar), np.sin(polar) * np.sin(turn)], 2
+    )
+    at = np.arange(polar.size).reshape(polar.shape)
+    a, b, c, d = at[:-1, :-1], at[1:, :-1], at[1:, 1:], at[:-1, 1:]
+    return points.reshape(-1, 3), np.stack([a, b, c, a, c, d], 2).ravel()
+
+
+def write_ball_scene(file: Path, triangles: int, lights: int) -> Path:
+    """A ball in a round room with point lights or, given none, in the open."""
+    points, indices = ball(round((triangles / 4) ** 0.5))
+    parts = [points.astype("<f4").tobytes(), indices.astype("<u4").tobytes()]
+    room_points, room_indices = ball(12)
+    parts += [(4 * room_points).astype("<f4").tobytes(), room_indices.astype("<u4").tobytes()]
+    starts = np.cumsum([0, *map(len, parts)]).tolist()
+    places = np.random.default_rng(1).uniform((-2, 1.2, -2), (2, 2.5, 2), (lights, 3))
+    nodes: list[object] = [{"mesh": 0}, {"camera": 0, "translation": [0, 0, 3.5]}]
+    nodes += [{"mesh": 1}] * bool(lights)
+    nodes += [
+        {"translation": p, "extensions": {"KHR_lights_punctual": {"light": 0}}}
+        for p in places.tolist()
+    ]
+    document = {
+        "asset": {"version": "2.0"},
+        "extensionsUsed": ["KHR_lights_punctual"],
+        "extensions": {"KHR_lights_punctual": {"lights": [{"type": "point"}]}},
+        "scenes": [{"nodes": list(range(len(nodes)))}],
+        "nodes": nodes,
+        "cameras": [{"type": "perspective", "perspective": {"yfov": 0.9, "znear": 0.01}}],
+        "materials": [
+            {
+                "doubleSided": True,
+                "pbrMetallicRoughness": {
+                    "baseColorFactor": [0.7, 0.7, 0.7, 1],
+                    "metallicFactor": 0,
+                },
+            }
+        ],
+        "meshes": [
+            {"primitives": [{"attributes": {"POSITION": i}, "indices": i + 1, "material": 0}]}
+            for i in (0, 2)
+        ],
+        "accessors": [
+            {"bufferView": i, "componentType": 5125, "type": "SCALAR", "count": len(part) // 4}
+            if i % 2
+            else {"bufferView": i, "componentType": 5126, "type": "VEC3", "count": len(part) // 12}
+            for i, part in enumerate(parts)
+        ],
+        "bufferViews": [
+            {"buffer": 0, "byteOffset": starts[i], "byteLength": len(part)}
+            for i, part in enumerate(parts)
+        ],
+        "buffers": [{"byteLength": starts[-1]}],
+    }
+    text = json.dumps(document).encode()
+    text += b" " * (-len(text) % 4)
+    head = struct.pack("<4sIII4s", b"glTF", 2, 28 + len(text) + starts[-1], len(text), b"JSON")
+    file.write_bytes(b"".join([head, text, struct.pack("<I4s", starts[-1], b"BIN"), *parts]))
+    return file

@@ -1,0 +1,131 @@
+"""Threads, large inputs, batches, flicker and open scenes."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from generated import write_ball_scene
+from measure import read_exr, variance
+from report import table
+from scenes import Scene
+from service import serve
+
+Figures = dict[str, float]
+
+
+def threads(scene: Scene, folder: Path) -> Figures:
+    seconds = []
+    for count in (1, 2):
+        with serve(scene, folder, "--threads", count) as ours:
+            seconds.append(
+                (ours.call("simplify")["seconds"], ours.raw(scene.size(4), "splats", 16, 0)[0])
+            )
+    simplify, render = np.divide(*seconds)
+    return {"Two threads over one, simplify": simplify, "Two threads over one, render": render}
+
+
+def write_walk(camera: dict[str, list[float]], views: int, length: float, file: Path) -> Path:
+    position, target = np.array(camera["position"]), np.array(camera["target"])
+    steps = np.outer(
+        np.linspace(0, length, views), (target - position) / np.linalg.norm(target - position)
+    )
+    file.write_text(
+        json.dumps([{"position": list(position + s), "target": list(target + s)} for s in steps])
+    )
+    return file
+
+
+def batches(scene: Scene, folder: Path) -> Figures:
+    pattern = folder / "frame_%03d.exr"
+    with serve(scene, folder) as ours:
+        camera = ours.call("inspect")["cameras"][0]
+
+        def walk(views: int, length: float, times: int, *flags: object) -> float:
+            file = write_walk(camera, views, length, folder / "views.json")
+            ours.call("simplify", "--views", file)
+            size = "x".join(map(str, scene.size(times)))
+            return ours.call("render", "--views", file, "-o", pattern, "--size", size, *flags)[
+                "wall"
+            ]
+
+        def flicker(*flags: object) -> float:
+            """The camera creeps, so that a pixel keeps its surface; the seeds differ, so that
+            noise counts as it would on a surface that moves across pixels."""
+            frames = []
+            for seed in (0, 1):
+                walk(
+                    30,
+                    0.003,
+                    1,
+                    "--no-denoise",
+                    "--seed",
+                    seed,
+                    "--frames",
+                    ",".join(map(str, range(seed, 30, 2))),
+                    *flags,
+                )
+                frames += [read_exr(Path(str(pattern) % i)) for i in range(seed, 30, 2)]
+            mean = np.mean(frames, 0)
+            return float(
+                np.mean(
+                    [variance(a, b, mean) for a, b in zip(frames[:15], frames[15:], strict=True)]
+                )
+            )
+
+        return {
+            "Views an hour, 100 drafts at 320x180": 100
+            * 3600
+            / walk(100, 1, 2, "--quality", "draft"),
+            "Flicker of exact over splats, equal time": flicker("--time", 0.1, "--mode", "exact")
+            / flicker("--time", 0.1),
+        }
+
+
+def service_costs(scene: Scene, folder: Path) -> Figures:
+    with serve(scene, folder) as ours:
+        ours.call("simplify")
+        flags = ("-o", folder / "splatlight.exr", "--no-denoise", "--size")
+        small = ours.call("render", *flags, "1280x720", "--samples", 8)
+        large = ours.call("render", *flags, "3840x2160", "--samples", 1)
+        return {
+            "CLI's time beyond core's, 8 samples at 1280x720, %": 100
+            * (small["wall"] / small["seconds"]["render"] - 1),
+            "Time a sample, 3840x2160 over 1280x720": large["wall"] / 9 / (small["wall"] / 8),
+            "Server's peak memory at 3840x2160, MB": ours.peak_memory() / 1e6,
+        }
+
+
+def open_scene(scene: Scene, folder: Path) -> Figures:
+    file = write_ball_scene(folder / "ball.glb", 150_000, 0)
+    with serve(replace(scene, environment=(1, 1, 1)), folder, file=file) as ours:
+        ours.call("simplify")
+        splats, exact = (ours.raw((640, 360), mode, 64, 0)[0] for mode in ("splats", "exact"))
+    return {"Open scene, time of splats over exact": splats / exact}
+
+
+def large_input(scene: Scene, folder: Path, triangles: int, lights: int) -> Figures:
+    with serve(
+        scene, folder, file=write_ball_scene(folder / "ball.glb", triangles, lights)
+    ) as ours:
+        load = ours.call("inspect")["wall"]
+        built = ours.call("simplify")
+        return {
+            "Load, s": load,
+            "Simplify, s": built["seconds"],
+            "Splats, MB": built["bytes"] / 1e6,
+            "8 samples at 640x360, s": ours.raw((640, 360), "splats", 8, 0)[0],
+            "Peak memory, MB": ours.peak_memory() / 1e6,
+        }
+
+
+def run(scenes: list[Scene], folder: Path, reference_samples: int) -> str:
+    scene = scenes[len(scenes) // 2]
+    figures: Figures = {}
+    for part in (threads, batches, service_costs, open_scene):
+        figures |= part(scene, folder)
+    sizes = [(150_000, 10), (1_500_000, 10), (15_000_000, 10), (150_000, 1000), (150_000, 10_000)]
+    large = {f"{t:,} triangles, {n:,} lights": large_input(scene, folder, t, n) for t, n in sizes}
+    return (
+        table({name: {scene.name: value} for name, value in figures.items()}) + "\n" + table(large)
+    )
