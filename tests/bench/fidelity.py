@@ -10,7 +10,8 @@ from service import serve
 
 
 def run(scenes: list[Scene], folder: Path, reference_samples: int) -> str:
-    sets, twins, real = {}, {}, {}
+    sets, real = {}, {}
+    twins: dict[str, dict[str, float]] = {}
     for scene in scenes:
         size = scene.reference_size
         with serve(scene, folder) as ours:

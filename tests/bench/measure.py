@@ -36,7 +36,8 @@ def level(picture: Picture) -> float:
 
 def blur(picture: Picture) -> Picture:
     padded = np.pad(picture, ((1, 1), (1, 1), (0, 0)), mode="edge")
-    return np.lib.stride_tricks.sliding_window_view(padded, (3, 3), (0, 1)).mean((3, 4))
+    height, width, _ = picture.shape
+    return np.mean([padded[y : y + height, x : x + width] for y, x in np.ndindex(3, 3)], 0)
 
 
 def relative_mean(product: Picture, reference: Picture) -> float:

@@ -21,7 +21,7 @@ def threads(scene: Scene, folder: Path) -> Figures:
             seconds.append(
                 (ours.call("simplify")["seconds"], ours.raw(scene.size(4), "splats", 16, 0)[0])
             )
-    simplify, render = np.divide(*seconds)
+    simplify, render = np.divide(seconds[0], seconds[1])
     return {"Two threads over one, simplify": simplify, "Two threads over one, render": render}
 
 

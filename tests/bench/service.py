@@ -39,10 +39,17 @@ class Service:
     def call(self, command: str, *flags: object) -> dict[str, Any]:
         """The command's JSON reply, with its wall time under "wall"."""
         start = time.perf_counter()
-        line = [BIN / "splatlight", command, self.file, "--server", self.address, "--json"]
+        line: list[object] = [
+            BIN / "splatlight",
+            command,
+            self.file,
+            "--server",
+            self.address,
+            "--json",
+        ]
         if command != "inspect":
             line += ["--environment", joined(self.environment)]
-        done = subprocess.run([*line, *map(str, flags)], capture_output=True, text=True)
+        done = subprocess.run([*map(str, line), *map(str, flags)], capture_output=True, text=True)
         if done.returncode != 0:
             raise RuntimeError(done.stderr)
         return {**json.loads(done.stdout), "wall": time.perf_counter() - start}
@@ -74,7 +81,7 @@ def serve(
     scene: Scene, folder: Path, *flags: object, file: Path | None = None
 ) -> Iterator[Service]:
     """A fresh server, for the scene or for `file` in its place."""
-    line = [
+    line: list[object] = [
         BIN / "splatlightd",
         "--listen",
         "127.0.0.1:0",
@@ -83,7 +90,10 @@ def serve(
         "error",
     ]
     with subprocess.Popen(
-        [*line, *map(str, flags)], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        [*map(str, line), *map(str, flags)],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
     ) as server:
         assert server.stdout
         address = server.stdout.readline().split()[-1]
