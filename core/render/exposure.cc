@@ -10,9 +10,9 @@ constexpr size_t kMostViews = 8;
 constexpr Rect kZones{0, 0, 10, 8};
 constexpr int kSamples = 64;
 
-/// The light at the median, and in all but the brightest tenth, is brought to at most these.
-constexpr float kMedianLevel = 0.7F;
-constexpr float kBrightLevel = 2.5F;
+/// The light at the median, and in all but the brightest fifth, is brought to at most these.
+constexpr float kMedianLevel = 0.6F;
+constexpr float kBrightLevel = 3;
 
 }  // namespace
 
@@ -37,7 +37,7 @@ float auto_exposure(const Scene& scene, std::span<const Camera> viewpoints) {
   };
   std::vector<float> levels = collect_ranges<float>(views * kZones.height, 1, {}, {}, meter);
   if (levels.empty()) return 1;
-  return smaller(kMedianLevel / quantile(levels, 0.5F), kBrightLevel / quantile(levels, 0.9F));
+  return smaller(kMedianLevel / quantile(levels, 0.5F), kBrightLevel / quantile(levels, 0.8F));
 }
 
 }  // namespace splatlight

@@ -148,7 +148,7 @@ TEST(Render, ExposureFollowsTheLightNotTheColour) {
     return auto_exposure(stage.build(), {&camera, 1});
   };
   EXPECT_NEAR(exposure(683, 0.8F) * 683, exposure(1, 0.2F), 0.01);
-  EXPECT_NEAR(exposure(kPi, 0.8F), 0.7, 0.01);
+  EXPECT_NEAR(exposure(kPi, 0.8F), 0.6, 0.01);
 }
 
 TEST(Render, StopsWhenAsked) {
