@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
-from cycles import Cycles, open_cycles
+from cycles_peer import Cycles, open_cycles
 from measure import PATCH, Picture, error, on_patches, patches, time_to_reach, variance
 from report import Ladder, plot, side_by_side, table
 from scenes import Scene, View
