@@ -183,6 +183,7 @@ void random_request(Cache& cache, std::minstd_rand random, std::atomic<int>& fin
     ++finished;
   } catch (const Busy&) {
   } catch (const Cancelled&) {
+  } catch (const LimitExceeded&) {  // It holds both an erased parent and the one made after it.
   }
   EXPECT_LE(cache.usage().used, cache.usage().limit);
 }

@@ -1,12 +1,10 @@
 #include "tests/server/harness/raw_client.h"
 
 #include <grpcpp/create_channel.h>
-#include <gtest/gtest.h>
 
 #include <cstring>
 
 #include "server/text/digest.h"
-#include "tests/server/harness/eventually.h"
 
 namespace splatlight::harness {
 namespace {
@@ -27,8 +25,11 @@ std::shared_ptr<grpc::Channel> connect(
   arguments.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
   // gRPC 1.51 can lose `errno` while it connects, once in a process, and then reports a failure.
   const auto channel = grpc::CreateCustomChannel(address, credentials, arguments);
-  EXPECT_TRUE(eventually([&] { return channel->GetState(true) > GRPC_CHANNEL_CONNECTING; }));
-  if (channel->GetState(false) == GRPC_CHANNEL_READY) return channel;
+  auto state = channel->GetState(true);
+  for (; state <= GRPC_CHANNEL_CONNECTING; state = channel->GetState(true)) {
+    channel->WaitForStateChange(state, std::chrono::system_clock::now() + std::chrono::seconds(1));
+  }
+  if (state == GRPC_CHANNEL_READY) return channel;
   return grpc::CreateCustomChannel(address, credentials, arguments);
 }
 
