@@ -8,6 +8,7 @@ from scenes import ALL, LARGE, ROOT, choose
 PARTS = {
     "race": "speed at equal error against Cycles",
     "twins": "the same against Mitsuba 3, on the diffuse twins",
+    "spheres": "metal and glass against Mitsuba 3",
     "fidelity": "consistency, energy error and bias",
     "scaling": "threads, large inputs, batches, flicker and open scenes",
 }

@@ -9,11 +9,18 @@ from numpy.typing import NDArray
 
 Points = NDArray[np.float64]
 
+EYE = 3.5  # The camera stands here on +Z.
+FOV = 0.9
+GREY = {
+    "doubleSided": True,
+    "pbrMetallicRoughness": {"baseColorFactor": [0.7, 0.7, 0.7, 1], "metallicFactor": 0},
+}
+
 
 def ball(rings: int) -> tuple[Points, NDArray[np.int64]]:
     """4 * rings^2 triangles of a unit sphere."""
     polar, turn = np.meshgrid(
-        np.linspace(0.01, np.pi - 0.01, rings + 1), np.linspace(0, 2 * np.pi, 2 * rings + 1)
+        np.linspace(0, np.pi, rings + 1), np.linspace(0, 2 * np.pi, 2 * rings + 1)
     )
     points = np.stack(
         [np.sin(polar) * np.cos(turn), np.cos(polar), np.sin(polar) * np.sin(turn)], 2
@@ -23,19 +30,19 @@ def ball(rings: int) -> tuple[Points, NDArray[np.int64]]:
     return points.reshape(-1, 3), np.stack([a, b, c, a, c, d], 2).ravel()
 
 
-def write_ball_scene(file: Path, triangles: int, lights: int) -> Path:
-    """A ball in a round room with point lights or, given none, in the open."""
+def write_ball_scene(
+    file: Path, triangles: int, lights: list[list[float]], room: bool, material: object = GREY
+) -> Path:
+    """A unit ball and point lights of intensity 1, in a round room or in the open."""
     points, indices = ball(round((triangles / 4) ** 0.5))
     parts = [points.astype("<f4").tobytes(), indices.astype("<u4").tobytes()]
     room_points, room_indices = ball(12)
     parts += [(4 * room_points).astype("<f4").tobytes(), room_indices.astype("<u4").tobytes()]
     starts = np.cumsum([0, *map(len, parts)]).tolist()
-    places = np.random.default_rng(1).uniform((-2, 1.2, -2), (2, 2.5, 2), (lights, 3))
-    nodes: list[object] = [{"mesh": 0}, {"camera": 0, "translation": [0, 0, 3.5]}]
-    nodes += [{"mesh": 1}] * bool(lights)
+    nodes: list[object] = [{"mesh": 0}, {"camera": 0, "translation": [0, 0, EYE]}]
+    nodes += [{"mesh": 1}] * room
     nodes += [
-        {"translation": p, "extensions": {"KHR_lights_punctual": {"light": 0}}}
-        for p in places.tolist()
+        {"translation": p, "extensions": {"KHR_lights_punctual": {"light": 0}}} for p in lights
     ]
     document = {
         "asset": {"version": "2.0"},
@@ -43,16 +50,8 @@ def write_ball_scene(file: Path, triangles: int, lights: int) -> Path:
         "extensions": {"KHR_lights_punctual": {"lights": [{"type": "point"}]}},
         "scenes": [{"nodes": list(range(len(nodes)))}],
         "nodes": nodes,
-        "cameras": [{"type": "perspective", "perspective": {"yfov": 0.9, "znear": 0.01}}],
-        "materials": [
-            {
-                "doubleSided": True,
-                "pbrMetallicRoughness": {
-                    "baseColorFactor": [0.7, 0.7, 0.7, 1],
-                    "metallicFactor": 0,
-                },
-            }
-        ],
+        "cameras": [{"type": "perspective", "perspective": {"yfov": FOV, "znear": 0.01}}],
+        "materials": [material],
         "meshes": [
             {"primitives": [{"attributes": {"POSITION": i}, "indices": i + 1, "material": 0}]}
             for i in (0, 2)

@@ -10,7 +10,7 @@ from typing import Any
 import mitsuba as mi
 import numpy as np
 from measure import Picture
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 from scenes import Scene, Size
 
@@ -81,6 +81,19 @@ class Glb:
         return meshes
 
 
+def describe_camera(
+    position: ArrayLike, target: ArrayLike, up: ArrayLike, fov: float, size: Size
+) -> dict[str, Any]:
+    return {
+        "type": "perspective",
+        "fov": np.degrees(fov),
+        "fov_axis": "y",
+        "to_world": mi.ScalarTransform4f().look_at(position, target, up),
+        "sampler": {"type": "multijitter"},
+        "film": {"type": "hdrfilm", "width": size[0], "height": size[1], "filter": {"type": "box"}},
+    }
+
+
 def describe(scene: Scene, glb: Glb, size: Size) -> dict[str, Any]:
     bsdfs = [
         mi.load_dict(
@@ -101,21 +114,7 @@ def describe(scene: Scene, glb: Glb, size: Size) -> dict[str, Any]:
                 parts += glb.shapes(primitive, bsdfs)
         elif "camera" in node:
             lens = glb.json["cameras"][node["camera"]]["perspective"]
-            parts.append(
-                {
-                    "type": "perspective",
-                    "fov": np.degrees(lens["yfov"]),
-                    "fov_axis": "y",
-                    "to_world": mi.ScalarTransform4f().look_at(position, position - back, up),
-                    "sampler": {"type": "multijitter"},
-                    "film": {
-                        "type": "hdrfilm",
-                        "width": size[0],
-                        "height": size[1],
-                        "filter": {"type": "box"},
-                    },
-                }
-            )
+            parts.append(describe_camera(position, position - back, up, lens["yfov"], size))
         elif "extensions" in node:
             sun = glb.json["extensions"]["KHR_lights_punctual"]["lights"][0]
             irradiance = {"type": "rgb", "value": [sun["intensity"] * c for c in sun["color"]]}

@@ -97,7 +97,7 @@ def service_costs(scene: Scene, folder: Path) -> Figures:
 
 
 def open_scene(scene: Scene, folder: Path) -> Figures:
-    file = write_ball_scene(folder / "ball.glb", 150_000, 0)
+    file = write_ball_scene(folder / "ball.glb", 150_000, [], room=False)
     with serve(replace(scene, environment=(1, 1, 1)), folder, file=file) as ours:
         ours.call("simplify")
         splats, exact = (ours.raw((640, 360), mode, 64, 0)[0] for mode in ("splats", "exact"))
@@ -105,9 +105,9 @@ def open_scene(scene: Scene, folder: Path) -> Figures:
 
 
 def large_input(scene: Scene, folder: Path, triangles: int, lights: int) -> Figures:
-    with serve(
-        scene, folder, file=write_ball_scene(folder / "ball.glb", triangles, lights)
-    ) as ours:
+    places = np.random.default_rng(1).uniform((-2, 1.2, -2), (2, 2.5, 2), (lights, 3)).tolist()
+    file = write_ball_scene(folder / "ball.glb", triangles, places, room=True)
+    with serve(scene, folder, file=file) as ours:
         load = ours.call("inspect")["wall"]
         built = ours.call("simplify")
         return {
