@@ -74,12 +74,13 @@ def energy_and_block_error(picture: Picture, reference: Picture) -> tuple[float,
 
 
 def time_to_reach(target: float, ladder: list[tuple[float, float]]) -> float:
-    """Interpolates (seconds, error) steps on log-log axes, and extends the nearest two beyond."""
+    """Interpolates (seconds, error) steps on log-log axes. NaN far beyond them: that is a guess."""
     steps = np.log(np.maximum(ladder, 1e-9))
     worse = sum(step_error > target for _, step_error in ladder)
     first = int(np.clip(worse - 1, 0, len(ladder) - 2))
     (time0, error0), (time1, error1) = steps[first], steps[first + 1]
-    return float(np.exp(time0 + (np.log(target) - error0) * (time1 - time0) / (error1 - error0)))
+    seconds = np.exp(time0 + (np.log(target) - error0) * (time1 - time0) / (error1 - error0))
+    return float(seconds if ladder[0][0] / 2 < seconds < 2 * ladder[-1][0] else np.nan)
 
 
 def to_display(picture: Picture, reference: Picture) -> Picture:

@@ -11,7 +11,7 @@ from scenes import Scene, View
 from service import Service, serve
 
 PEER_SAMPLES = 8
-PEER_LADDER = (6, 24)
+PEER_LADDER = (6, 24, 96, 384)
 
 
 @dataclass
@@ -86,9 +86,12 @@ class Heat:
         self.ratios["Exact mode"] = self.peer_seconds * variance(*self.peer_pictures, smooth) / ours
 
     def race_denoised(self, folder: Path) -> None:
+        """The ladder goes only as far as the references can judge."""
         references = [self.peer_reference(seed) for seed in (101, 102)]
         renders = [
-            self.cycles.render(self.size, samples, 3, denoise=True) for samples in PEER_LADDER
+            self.cycles.render(self.size, samples, 3, denoise=True)
+            for samples in PEER_LADDER
+            if 8 * samples <= self.reference_samples
         ]
         peer = [(seconds, error(on_patches(picture), *references)) for seconds, picture in renders]
         ours = [self.our_step("--quality", quality) for quality in ("draft", "standard")]

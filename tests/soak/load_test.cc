@@ -11,7 +11,6 @@ namespace splatlight::harness {
 namespace {
 
 using namespace std::chrono_literals;
-using server::Stopwatch;
 
 /// A room with small triangles adrift in it, and a texture.
 v1::Scene cluttered_room(int variant, int triangles, uint32_t texture_mebibytes) {
