@@ -4,7 +4,6 @@
 
 #include "core/math/parallel.h"
 
-
 namespace splatlight {
 namespace {
 
@@ -38,7 +37,7 @@ SplatTree make_generous_tree(std::span<const Splat> splats) {
 void exclude(Splat& splat, Vec3 offset) {
   Vec3 outward = normalize(offset);
   // Lines are few, and one that the point lies near follows the surface's edge already.
-  
+
   float nearest = splat.shape == Shape::kClipped ? 0.3F : kInfinity;
   for (const Vec3 edge : splat.edges) {
     if (dot(offset, edge) <= nearest) continue;
@@ -85,7 +84,8 @@ void trim_within(std::span<Splat> splats, std::span<const FirstRay> rays,
 }
 
 /// Whether the ray ends on this splat whatever arithmetic traces it.
-bool ends_firmly(const Splat& splat, const FirstRay& first, const Crossing& crossing) { const float doubt = 1e-6F * first.t / crossing.cosine + 2e-7F * max_of(abs(splat.centre));
+bool ends_firmly(const Splat& splat, const FirstRay& first, const Crossing& crossing) {
+  const float doubt = 1e-6F * first.t / crossing.cosine + 2e-7F * max_of(abs(splat.centre));
   return crossing.is_same_point(splat, first.t, kSafeShare) &&
          splat.holds(crossing.offset, -doubt) &&
          crossing.t * crossing.cosine > 1e-5F * splat.tolerance();

@@ -6,7 +6,6 @@
 #include "core/math/quantile.h"
 #include "core/scene/materials/surface.h"
 
-
 namespace splatlight {
 namespace {
 
@@ -67,7 +66,7 @@ class Fitter::Cluster {
   [[nodiscard]] Neighbours nearest(Vec3 position) const {
     Neighbours found{};
     std::array<float, kNeighbours> squared{};
-    
+
     found.count = tree_.knnSearch(&position.x, kNeighbours, found.indices.data(), squared.data());
     found.radius = std::sqrt(squared[found.count - 1]);
     return found;
@@ -111,16 +110,17 @@ Splat Fitter::make_splat(const EndPoint& end, float radius, bool thin, const Tri
   const Material& material = contact.material();
   // Any smaller, and its margin would not outweigh the rounding of its own ray.
   radius = std::max({radius, 1e-3F * first.t, 64 * contact.clearance});
-  Splat splat{.centre = end.position,
-              .normal = end.normal,
-              .radius = radius,
-              .fitted_radius = radius,
-              .albedo = coating.mean_reflectance(),
-              .material = end.material,
-              .shape = shape_,
-              // The glints of a thin glossy thing scatter every way, as a matte one's light does.
-.matte = (coating.is_matte() || (thin && coating.transmission == 0)) && !material.unlit,
-              .culled = contact.culled()};
+  Splat splat{
+      .centre = end.position,
+      .normal = end.normal,
+      .radius = radius,
+      .fitted_radius = radius,
+      .albedo = coating.mean_reflectance(),
+      .material = end.material,
+      .shape = shape_,
+      // The glints of a thin glossy thing scatter every way, as a matte one's light does.
+      .matte = (coating.is_matte() || (thin && coating.transmission == 0)) && !material.unlit,
+      .culled = contact.culled()};
   splat.plain = splat.matte && !is_emissive(material) && !is_see_through(material);
   if (trim) trim(splat, contact);
   return splat;
@@ -135,14 +135,15 @@ std::vector<Splat> Fitter::fit(std::span<uint8_t> uncovered, Thin thin, const Tr
       if (covered[i] != 0) continue;
       const EndPoint& end = cluster.ends[i];
       const Cluster::Neighbours near = cluster.nearest(end.position);
-      
+
       float alike = 0;
       for (const uint32_t j : std::span(near.indices).first(near.count)) {
         alike += float(dot(cluster.ends[j].normal, end.normal) > 0.8F);
       }
-      
+
       const float growth = smaller(std::sqrt(float(near.count) / larger(alike, 1)), kMostGrowth);
-      const Splat& splat = splats.emplace_back(make_splat(end, near.radius * growth, growth > kThinGrowth, trim));
+      const Splat& splat =
+          splats.emplace_back(make_splat(end, near.radius * growth, growth > kThinGrowth, trim));
       uncovered[end.ray] = 0;
       if (thin == Thin::kNo) continue;
       const auto cover = [&](uint32_t j) {

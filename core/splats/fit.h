@@ -30,7 +30,8 @@ class Fitter {
 
  private:
   class Cluster;
-  [[nodiscard]] Splat make_splat(const EndPoint& end, float radius, bool thin, const Trimmer& trim) const;
+  [[nodiscard]] Splat make_splat(const EndPoint& end, float radius, bool thin,
+                                 const Trimmer& trim) const;
 
   const Model& model_;
   const RayBatch& batch_;

@@ -29,12 +29,21 @@ std::vector<float> count_owned(size_t splat_count, const SplatTree& tree,
   return counts;
 }
 
+/// Next to a lamp, much of a room's light can come from a sliver of a splat.
+bool is_beside_lamp(const Lamps& lamps, const Splat& splat) {
+  if (lamps.empty()) return false;
+  const LightSample sample =
+      lamps.sample({splat.centre + splat.normal * splat.margin(), splat.normal}, {}, 0);
+  return sample && sample.distance < 2 * splat.fitted_radius;
+}
+
 std::vector<GatherGroup> gather_all(const Scene& scene, std::span<const Splat> splats,
                                     const SplatTree& tree, std::span<const float> owned,
                                     const Control& control) {
   std::vector<GatherGroup> groups((splats.size() + GatherGroup::kSize - 1) / GatherGroup::kSize);
   for (uint32_t i = 0; i < splats.size(); ++i) {
-    const float wanted = std::clamp(kRaysPerEnd * owned[i], kLeastRays, kMostRays);
+    const float wanted = std::clamp(kRaysPerEnd * owned[i], kLeastRays, kMostRays) *
+                         (is_beside_lamp(scene.model().lamps(), splats[i]) ? 16.F : 1.F);
     groups[i / GatherGroup::kSize].members.push_back({i, std::bit_floor(uint32_t(wanted))});
   }
   for_ranges(groups.size(), 1, control, "light",

@@ -127,7 +127,7 @@ TEST(Coverage, TheBudgetGrowsWithTheAreaAndOneBuildServesAHouse) {
   for (size_t i = 0; i < views.size(); ++i) {
     EXPECT_EQ(choose_set(scene, job.set, views[i], {}).coverage, Coverage::kJob) << "view " << i;
     if (i % 25 != 7) continue;
-    const float exact = measure(scene, views[i], Mode::kExact, 128);
+    const float exact = measure(scene, views[i], Mode::kExact, 512);
     EXPECT_NEAR(job.view(views[i]).first, exact, 0.015 * exact) << "view " << i;
   }
 }

@@ -47,14 +47,21 @@ const Camera kInRoom = look({0, 1.5, 1.9}, {0, 1, -2});
 TEST(Render, SplatsGiveThePathTracersPicture) {
   const Scene scene = furnished_room().build();
   const auto set = simplify(scene, {&kInRoom, 1}, {}).set;
-  const Picture exact = render(scene, nullptr, kInRoom, raw_settings(Mode::kExact, 1024)).picture;
+  const auto picture = [&](Mode mode, uint32_t seed) {
+    RenderSettings settings = raw_settings(mode, 512);
+    settings.seed = seed;
+    return render(scene, set.get(), kInRoom, settings).picture.rgba;
+  };
+  const std::array exact{picture(Mode::kExact, 1), picture(Mode::kExact, 2)};
   for (const auto& [mode, limit] : {std::pair(Mode::kSplats, 0.001), {Mode::kSplatsOnly, 0.004}}) {
-    const Picture picture = render(scene, set.get(), kInRoom, raw_settings(mode, 1024)).picture;
-    double error = 0;
-    for (size_t i = 0; i < exact.rgba.size(); ++i) {
-      error += square(mean_of(picture.rgba[i] - exact.rgba[i]) / (mean_of(exact.rgba[i]) + 0.05));
+    // In a product of independent differences, noise cancels and bias stays.
+    const std::array splats{picture(mode, 3), picture(mode, 4)};
+    double bias = 0;
+    for (size_t i = 0; i < exact[0].size(); ++i) {
+      bias += mean_of(splats[0][i] - exact[0][i]) * mean_of(splats[1][i] - exact[1][i]) /
+              square(mean_of(exact[0][i] + exact[1][i]) / 2 + 0.05);
     }
-    EXPECT_LT(error / double(exact.rgba.size()), limit) << int(mode);
+    EXPECT_LT(bias / double(exact[0].size()), limit) << int(mode);
   }
 }
 
