@@ -18,6 +18,8 @@ constexpr float kBrightLevel = 3;
 
 float auto_exposure(const Scene& scene, std::span<const Camera> viewpoints) {
   const size_t views = std::min(viewpoints.size(), kMostViews);
+  const Environment& sky = scene.environment();
+  const bool sky_shines = sky.is_sampled() || max_of(sky.radiance({0, 1, 0})) > 0;
   const auto meter = [&](size_t task, size_t, std::vector<float>& levels) {
     const Camera& camera = viewpoints[task / kZones.height * viewpoints.size() / views];
     const Shot shot{scene,
@@ -29,9 +31,11 @@ float auto_exposure(const Scene& scene, std::span<const Camera> viewpoints) {
     sample_tile(shot, row, 0, kSamples, film);
     for (int x = 0; x < row.width; ++x) {
       const FilmPixel& zone = film.at(x, row.y);
-      // The sky counts as white.
-      const float reflecting = zone.surfaces > 0.9F * kSamples ? max_of(zone.albedo) : kSamples;
-      const float level = max_of(zone.light) / larger(reflecting, 0.1F * kSamples);
+      // A sky counts as white, and a black one not at all.
+      const bool has_sky = sky_shines && zone.surfaces < 0.9F * kSamples;
+      const float reflecting =
+          has_sky ? kSamples : larger(max_of(zone.albedo), 0.1F * zone.surfaces);
+      const float level = max_of(zone.light) / reflecting;
       if (level > 1e-20F && level < kInfinity) levels.push_back(level);
     }
   };

@@ -41,9 +41,19 @@ std::vector<GatherGroup> gather_all(const Scene& scene, std::span<const Splat> s
                                     const SplatTree& tree, std::span<const float> owned,
                                     const Control& control) {
   std::vector<GatherGroup> groups((splats.size() + GatherGroup::kSize - 1) / GatherGroup::kSize);
+  const auto usual = [&](size_t i) {
+    return std::clamp(kRaysPerEnd * owned[i], kLeastRays, kMostRays);
+  };
+  std::vector<bool> beside_lamp;
+  std::array<double, 2> usual_rays{0, 1};
+  for (size_t i = 0; i < splats.size(); ++i) {
+    beside_lamp.push_back(is_beside_lamp(scene.model().lamps(), splats[i]));
+    usual_rays[size_t(beside_lamp[i])] += usual(i);
+  }
+  // Where lamps are everywhere no one sliver matters, so the extra rays stay a part of the whole.
+  const auto boost = float(std::min(1 + usual_rays[0] / usual_rays[1] / 2, 16.0));
   for (uint32_t i = 0; i < splats.size(); ++i) {
-    const float wanted = std::clamp(kRaysPerEnd * owned[i], kLeastRays, kMostRays) *
-                         (is_beside_lamp(scene.model().lamps(), splats[i]) ? 16.F : 1.F);
+    const float wanted = usual(i) * (beside_lamp[i] ? boost : 1);
     groups[i / GatherGroup::kSize].members.push_back({i, std::bit_floor(uint32_t(wanted))});
   }
   for_ranges(groups.size(), 1, control, "light",
