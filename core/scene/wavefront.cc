@@ -26,7 +26,8 @@ void step_on(Path& path, const Ray& ray) {
 }  // namespace
 
 void Wavefront::add_shadow(Vec3 origin, const LightSample& sample, Rgb light, Rgb* sum) {
-  if (!(max_of(light) > 0 && sample.distance > 0)) return;
+  const bool worth_a_ray = max_of(light) > 0 && sample.distance > 0;
+  if (!worth_a_ray) return;
   shadows_.push_back({light, sample.density < kInfinity, sum});
   shadow_segments_.push_back({{origin, sample.direction}, sample.distance});
 }

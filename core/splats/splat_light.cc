@@ -17,7 +17,7 @@ Glint Glint::Sum::fit(Vec3 normal) const {
   constexpr float kLeastBlur = 0.01F;
   const Vec3 mean = direction_ / total;
   const Basis basis(unit_or(mean, normal));
-  const float sharpness = 1 / larger(blur_ / total + 1 - length(mean), kLeastBlur);
+  const float peakedness = 1 / larger(blur_ / total + 1 - length(mean), kLeastBlur);
 
   // The lobe's mean cosine to the normal, over rings that hold equal parts of it.
   constexpr int kRings = 8;
@@ -25,13 +25,13 @@ Glint Glint::Sum::fit(Vec3 normal) const {
   float cosine = 0;
   for (int ring = 0; ring < kRings; ++ring) {
     const float part = (float(ring) + 0.5F) / kRings;
-    const float z = 1 - 2 * part / (1 + 2 * sharpness * (1 - part));
+    const float z = 1 - 2 * part / (1 + 2 * peakedness * (1 - part));
     for (int step = 0; step < kSteps; ++step) {
       const Vec2 around = unit_circle((float(step) + part) / kSteps) * safe_sqrt(1 - z * z);
       cosine += larger(dot(basis.to_world({around, z}), normal), 0) / (kRings * kSteps);
     }
   }
-  return {radiance_ * ((1 + 2 * sharpness) / (4 * larger(cosine, 0.05F))), basis.z, sharpness};
+  return {radiance_ * ((1 + 2 * peakedness) / (4 * larger(cosine, 0.05F))), basis.z, peakedness};
 }
 
 }  // namespace splatlight

@@ -99,7 +99,8 @@ LightSample Lamps::Panel::sample(Vec3 point, Vec2 u, std::span<const Image> imag
     sample.direction = away * (1 / sample.distance);
     sample.density = square(sample.distance) * sample.distance / (area * std::abs(height));
   }
-  if (!(sample.distance > 0 && sample.distance < kInfinity && sample.density > 0)) return {};
+  const bool usable = sample.distance > 0 && sample.distance < kInfinity && sample.density > 0;
+  if (!usable) return {};
   sample.light = material.emission;
   if (material.emission_texture || material.alpha_mode != AlphaMode::kOpaque) {
     const Vec2 weights = shape.weights_at(point + sample.direction * sample.distance);

@@ -127,7 +127,7 @@ LightTree::Choice LightTree::pick(const Receiver& receiver, double& u) const {
     std::array<double, kWidth + 1> below{};
     for (int i = 0; i < kWidth; ++i) below[i + 1] = below[i] + (&weights.x)[i];
     const double total = below[kWidth];
-    if (!(total > 0 && total < kInfinity)) return {};
+    if (!std::isnormal(total)) return {};
     u *= total;
     const int place = int(u >= below[1]) + int(u >= below[2]) + int(u >= below[3]);
     const double weight = below[place + 1] - below[place];
@@ -142,7 +142,7 @@ float LightTree::chance(const Receiver& receiver, uint32_t light) const {
   for (uint32_t slot = slots_[light];; slot = nodes_[slot / kWidth].slot) {
     const Vec4 weights = nodes_[slot / kWidth].weights(receiver);
     const float own = weights[int(slot % kWidth)];
-    if (!(own > 0 && own < kInfinity)) return 0;
+    if (own == 0 || !std::isfinite(own)) return 0;
     chance *= own / (weights.x + weights.y + weights.z + weights.w);
     if (slot < kWidth) return chance;
   }
