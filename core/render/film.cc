@@ -65,6 +65,7 @@ void Film::share_diffuse_light(float radius, const Control& control) {
     patches.push_back({pixel.position * scale, pixel.normal * scale});
   }
   const auto shared = [&](int x, int y) {
+    if (at(x, y).diffuse == Rgb(0)) return Rgb(0);
     const Patch& own = patches[rect_.index(x, y)];
     Rgb light(0);
     Rgb weight(1e-30F);

@@ -74,7 +74,7 @@ void SplatPaths::before_tracing(std::span<Path> paths) {
 }
 
 void SplatPaths::before_shading(std::span<Path> paths, std::span<const Contact> contacts) {
-  if (use_.set == nullptr) return;
+  if (use_.set == nullptr || paths.empty()) return;
   finder_.find(
       use_.set->tree, paths, contacts, [](const Path& path) { return path.spread > 0; },
       [&](Path& path, uint32_t splat) {

@@ -403,7 +403,7 @@ void SplatTree::collect(std::span<const Segment> segments, std::vector<Meeting>&
 }
 
 void SplatTree::locate(std::span<const SurfacePoint> points, std::span<uint32_t> splats) const {
-  HWY_DYNAMIC_DISPATCH(locate_splats)(*this, points, splats);
+  if (!points.empty()) HWY_DYNAMIC_DISPATCH(locate_splats)(*this, points, splats);
 }
 
 std::string_view instruction_set() { return HWY_DYNAMIC_DISPATCH(target_name)(); }

@@ -127,8 +127,8 @@ def describe(scene: Scene, glb: Glb, size: Size) -> dict[str, Any]:
 def render_twice(
     scene: Scene, twin: Path, size: Size, samples: int
 ) -> tuple[float, Picture, Picture]:
-    """The seconds of one render, after its kernel is compiled, and the pictures of two seeds."""
-    mi.set_variant("llvm_ad_rgb", "scalar_rgb")
+    """The seconds of one render, and the pictures of two seeds."""
+    mi.set_variant("scalar_rgb")  # The LLVM variant aborts with Debian 12's LLVM on some CPUs.
     loaded = mi.load_dict(describe(scene, Glb(twin), size))
     first = np.array(mi.render(loaded, spp=samples, seed=1), np.float64)
     start = time.perf_counter()

@@ -100,7 +100,10 @@ def open_scene(scene: Scene, folder: Path) -> Figures:
     file = write_ball_scene(folder / "ball.glb", 150_000, [], room=False)
     with serve(replace(scene, environment=(1, 1, 1)), folder, file=file) as ours:
         ours.call("simplify")
-        splats, exact = (ours.raw((640, 360), mode, 64, 0)[0] for mode in ("splats", "exact"))
+        runs = [
+            [ours.raw((640, 360), mode, 64, 0)[0] for mode in ("splats", "exact")] for _ in range(3)
+        ]
+    splats, exact = np.median(runs, 0)
     return {"Open scene, time of splats over exact": splats / exact}
 
 
