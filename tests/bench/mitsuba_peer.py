@@ -62,7 +62,7 @@ class Glb:
         if emission.any():
             a, b, c = points[faces[0]]
             normal = np.cross(b - a, c - a)
-            sides.append((points - 1e-3 * normal / np.linalg.norm(normal), faces[:, ::-1]))
+            sides.append((points - 1e-4 * normal / np.linalg.norm(normal), faces[:, ::-1]))
         uvs = primitive["attributes"].get("TEXCOORD_0")
         meshes = []
         for vertices, triangles in sides:
