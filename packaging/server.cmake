@@ -3,7 +3,7 @@ set(private_libraries lib/splatlight)
 set_target_properties(splatlightd PROPERTIES INSTALL_RPATH $ORIGIN/../${private_libraries})
 install(TARGETS splatlightd splatlight-import RUNTIME DESTINATION bin)
 
-get_directory_property(importer_targets DIRECTORY ../server/import BUILDSYSTEM_TARGETS)
+get_directory_property(importer_targets DIRECTORY ../importer BUILDSYSTEM_TARGETS)
 foreach(target IN LISTS importer_targets)
   get_target_property(module_folder ${target} LIBRARY_OUTPUT_DIRECTORY)
   if(module_folder)

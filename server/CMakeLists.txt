@@ -1,4 +1,3 @@
-add_subdirectory(import)
 add_subdirectory(loading)
 
 find_package(CLI11 REQUIRED)

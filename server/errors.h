@@ -7,24 +7,9 @@
 #include <utility>
 #include <vector>
 
+#include "common/errors.h"
+
 namespace splatlight::server {
-
-/// A damaged file or a senseless request. The message names the cause.
-struct BadInput : std::runtime_error {
-  using runtime_error::runtime_error;
-};
-
-/// Input past a stated limit. The message gives both numbers.
-struct LimitExceeded : std::runtime_error {
-  using runtime_error::runtime_error;
-};
-
-/// The scene names files that were not sent.
-struct MissingAssets : std::runtime_error {
-  MissingAssets(const std::string& message, std::vector<std::string> missing)
-      : runtime_error(message), names(std::move(missing)) {}
-  std::vector<std::string> names;
-};
 
 /// The request needs files that the server does not hold whole.
 struct MissingFiles : std::runtime_error {

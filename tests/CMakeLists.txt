@@ -16,7 +16,7 @@ endfunction()
 
 add_subdirectory(common)
 add_subdirectory(core)
-add_subdirectory(import)
+add_subdirectory(importer)
 add_subdirectory(server)
 add_subdirectory(soak)
 add_subdirectory(client)

@@ -1,7 +1,7 @@
 #include "server/jobs/imports.h"
 
 #include "common/text.h"
-#include "server/import/protocol/values.h"
+#include "importer/protocol/values.h"
 
 namespace splatlight::server {
 namespace {

@@ -1,7 +1,7 @@
 // Cameras, to and from their message.
 #include <glm/trigonometric.hpp>
 
-#include "server/import/protocol/values.h"
+#include "importer/protocol/values.h"
 #include "server/loading/checks.h"
 #include "server/loading/load.h"
 

@@ -9,7 +9,7 @@
 #include <stop_token>
 #include <string>
 
-#include "server/import/protocol/channel.h"
+#include "importer/protocol/channel.h"
 
 namespace splatlight::server {
 

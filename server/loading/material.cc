@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
 
-#include "server/import/protocol/values.h"
+#include "importer/protocol/values.h"
 #include "server/loading/checks.h"
 
 namespace splatlight::server {

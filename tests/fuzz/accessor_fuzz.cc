@@ -4,7 +4,7 @@
 
 #include <glm/mat4x4.hpp>
 
-#include "server/import/gltf/accessor.h"
+#include "importer/gltf/accessor.h"
 
 namespace {
 
@@ -73,8 +73,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     if (accessor.size() > 1 << 16) return 0;  // Valid, and only slow.
     if (accessor.read<glm::vec3>().size() != accessor.read<glm::mat4>().size()) std::abort();
     if (accessor.read_indices().size() != accessor.size()) std::abort();
-  } catch (const splatlight::server::BadInput&) {
-  } catch (const splatlight::server::LimitExceeded&) {
+  } catch (const splatlight::BadInput&) {
+  } catch (const splatlight::LimitExceeded&) {
   }
   return 0;
 }

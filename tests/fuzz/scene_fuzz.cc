@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <glm/matrix.hpp>
 
+#include "importer/protocol/channel.h"
 #include "server/errors.h"
-#include "server/import/protocol/channel.h"
 #include "server/loading/assembler.h"
 
 namespace splatlight::server {
@@ -119,8 +119,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   FuzzedDataProvider input(data, size);
   try {
     splatlight::server::assemble(input);
-  } catch (const splatlight::server::BadInput&) {
-  } catch (const splatlight::server::LimitExceeded&) {
+  } catch (const splatlight::BadInput&) {
+  } catch (const splatlight::LimitExceeded&) {
   }
   return 0;
 }

@@ -1,0 +1,14 @@
+// One reader for each family of formats. They throw what "common/errors.h" declares.
+#pragma once
+
+#include "importer/files.h"
+#include "importer/output.h"
+
+namespace splatlight::importer {
+
+void read_gltf(const File& main, Files& files, Output& output);
+/// OBJ, PLY, STL, FBX and COLLADA.
+void read_with_assimp(const File& main, Files& files, Output& output);
+void read_splatscene(const File& main, Files& files, Output& output);
+
+}  // namespace splatlight::importer
