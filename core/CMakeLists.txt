@@ -8,7 +8,7 @@ find_package(OpenImageDenoise 2.3 QUIET GLOBAL)
 
 add_library(splatlight_core STATIC
   math/direction_table.cc
-  math/parallel.cc
+  base/parallel.cc
   math/sampler.cc
   scene/camera.cc
   scene/embree.cc

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "core/math/stopwatch.h"
+#include "core/base/stopwatch.h"
 #include "server/rpc/listener.h"
 #include "server/rpc/service.h"
 

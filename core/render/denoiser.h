@@ -1,7 +1,7 @@
 // Open Image Denoise, where the build has it.
 #pragma once
 
-#include "core/math/control.h"
+#include "core/base/control.h"
 #include "core/render/render.h"
 
 namespace splatlight {

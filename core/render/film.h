@@ -1,7 +1,7 @@
 // Sums of samples, and the pixels that they give.
 #pragma once
 
-#include "core/math/control.h"
+#include "core/base/control.h"
 #include "core/render/picture.h"
 
 namespace splatlight {

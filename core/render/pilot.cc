@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "core/math/parallel.h"
+#include "core/base/parallel.h"
 #include "core/math/quantile.h"
 
 namespace splatlight {

@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "core/math/stopwatch.h"
+#include "core/base/stopwatch.h"
 #include "core/render/denoiser.h"
 #include "core/render/layers.h"
 #include "core/render/need.h"

@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "core/math/control.h"
+#include "core/base/control.h"
 #include "core/render/picture.h"
 #include "core/scene/camera.h"
 

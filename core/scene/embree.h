@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "core/math/control.h"
+#include "core/base/control.h"
 #include "core/scene/description.h"
 
 namespace splatlight {

@@ -2,7 +2,7 @@
 
 #include <glm/matrix.hpp>
 
-#include "core/math/parallel.h"
+#include "core/base/parallel.h"
 #include "core/scene/materials/surface.h"
 
 namespace splatlight {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "core/math/control.h"
+#include "core/base/control.h"
 #include "core/scene/contact.h"
 #include "core/scene/description.h"
 #include "core/scene/lights/lamps.h"

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "core/math/batch.h"
+#include "core/base/batch.h"
 #include "core/scene/guide.h"
 #include "core/scene/materials/bsdf.h"
 #include "core/scene/scene.h"

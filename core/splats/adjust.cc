@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "core/math/parallel.h"
+#include "core/base/parallel.h"
 
 namespace splatlight {
 namespace {

@@ -1,6 +1,6 @@
 #include "core/splats/cast.h"
 
-#include "core/math/parallel.h"
+#include "core/base/parallel.h"
 #include "core/math/quantile.h"
 #include "core/scene/materials/bsdf.h"
 #include "core/scene/materials/surface.h"

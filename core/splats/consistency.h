@@ -1,7 +1,7 @@
 // Traces rays against splats, and compares with where they ended in the scene.
 #pragma once
 
-#include "core/math/control.h"
+#include "core/base/control.h"
 #include "core/splats/first_ray.h"
 #include "core/splats/splat_tree.h"
 

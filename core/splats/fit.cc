@@ -2,7 +2,7 @@
 
 #include <nanoflann.hpp>
 
-#include "core/math/parallel.h"
+#include "core/base/parallel.h"
 #include "core/math/quantile.h"
 #include "core/scene/materials/surface.h"
 

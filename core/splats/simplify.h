@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "core/math/control.h"
+#include "core/base/control.h"
 #include "core/scene/camera.h"
 #include "core/splats/first_ray.h"
 #include "core/splats/splat.h"

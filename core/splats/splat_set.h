@@ -1,7 +1,7 @@
 // The simplified scene, with its light.
 #pragma once
 
-#include "core/math/parallel.h"
+#include "core/base/parallel.h"
 #include "core/splats/splat_light.h"
 #include "core/splats/splat_tree.h"
 

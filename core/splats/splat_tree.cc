@@ -1,6 +1,6 @@
 #include "core/splats/splat_tree.h"
 
-#include "core/math/parallel.h"
+#include "core/base/parallel.h"
 
 namespace splatlight {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/math/memory.h"
+#include "core/base/memory.h"
 #include "core/scene/embree.h"
 #include "core/splats/splat.h"
 

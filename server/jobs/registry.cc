@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "common/text.h"
-#include "core/math/stopwatch.h"
+#include "core/base/stopwatch.h"
 #include "core/render/render.h"
 #include "server/jobs/splat_sets.h"
 #include "server/requests/shot.h"

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/math/stopwatch.h"
+#include "core/base/stopwatch.h"
 #include "core/splats/splat_set.h"
 
 namespace splatlight::server {

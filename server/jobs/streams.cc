@@ -5,7 +5,7 @@
 #include <bit>
 
 #include "common/text.h"
-#include "core/math/stopwatch.h"
+#include "core/base/stopwatch.h"
 #include "core/splats/export.h"
 #include "core/splats/splat_set.h"
 #include "server/jobs/registry.h"

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "common/text.h"
-#include "core/math/control.h"
+#include "core/base/control.h"
 #include "importer.pb.h"
 #include "server/loading/assembler.h"
 #include "server/loading/checks.h"

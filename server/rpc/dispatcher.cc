@@ -6,7 +6,7 @@
 #include <random>
 
 #include "common/text.h"
-#include "core/math/stopwatch.h"
+#include "core/base/stopwatch.h"
 #include "server/rpc/status.h"
 #include "server/telemetry/log.h"
 

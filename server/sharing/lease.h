@@ -1,7 +1,7 @@
 // What one piece of work holds of the cache.
 #pragma once
 
-#include "core/math/control.h"
+#include "core/base/control.h"
 #include "server/sharing/cache.h"
 
 namespace splatlight::server {

@@ -7,7 +7,7 @@
 #include <mutex>
 #include <optional>
 
-#include "core/math/control.h"
+#include "core/base/control.h"
 
 namespace splatlight::server {
 

@@ -5,7 +5,7 @@
 #include <fstream>
 #include <thread>
 
-#include "core/math/control.h"
+#include "core/base/control.h"
 #include "importer.pb.h"
 #include "server/loading/importer_process.h"
 #include "tests/importer/support.h"

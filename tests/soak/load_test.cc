@@ -4,7 +4,7 @@
 #include <random>
 #include <span>
 
-#include "core/math/stopwatch.h"
+#include "core/base/stopwatch.h"
 #include "tests/server/harness/harness.h"
 
 namespace splatlight::harness {

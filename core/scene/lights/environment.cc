@@ -1,6 +1,6 @@
 #include "core/scene/lights/environment.h"
 
-#include "core/math/parallel.h"
+#include "core/base/parallel.h"
 
 namespace splatlight {
 

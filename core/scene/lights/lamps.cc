@@ -1,6 +1,6 @@
 #include "core/scene/lights/lamps.h"
 
-#include "core/math/parallel.h"
+#include "core/base/parallel.h"
 #include "core/math/warp.h"
 #include "core/scene/materials/surface.h"
 

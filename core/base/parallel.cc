@@ -1,4 +1,4 @@
-#include "core/math/parallel.h"
+#include "core/base/parallel.h"
 
 #include <tbb/parallel_for.h>
 

@@ -6,7 +6,7 @@
 #include <functional>
 #include <vector>
 
-#include "core/math/control.h"
+#include "core/base/control.h"
 
 namespace splatlight {
 
