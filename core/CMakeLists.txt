@@ -6,65 +6,97 @@ find_package(nanoflann REQUIRED)
 find_package(TBB REQUIRED GLOBAL)
 find_package(OpenImageDenoise 2.3 QUIET GLOBAL)
 
+# How all of core is compiled, and whatever includes its kernels.
+add_library(splatlight_core_options INTERFACE)
+target_include_directories(splatlight_core_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_link_libraries(splatlight_core_options INTERFACE glm::glm)
+# Without fused multiply-adds, kernels give the same bits at every width.
+target_compile_options(splatlight_core_options INTERFACE -ffp-contract=off)
+if(SPLATLIGHT_SANITIZE)
+  target_compile_definitions(splatlight_core_options INTERFACE SPLATLIGHT_CHECKS)
+endif()
+# GCC's pairing of scalar operations stalls on three-float vectors.
+set(fast_code -DGLM_FORCE_INLINE -fno-math-errno -fno-trapping-math -fno-tree-slp-vectorize)
+
 add_library(splatlight_core STATIC
-  math/direction_table.cc
   base/parallel.cc
   math/sampler.cc
+  math/splat.cc
+  devices/cpu/box_tree.cc
+  devices/cpu/embree_tracer.cc
+  devices/cpu/splat_locate.cc
+  devices/cpu/splat_trace.cc
+  devices/cpu/splat_tree.cc
+  devices/cpu/stages.cc
   scene/camera.cc
-  scene/embree.cc
-  scene/guide.cc
-  scene/lights/environment.cc
-  scene/lights/lamps.cc
-  scene/lights/light_tree.cc
-  scene/lights/panel.cc
-  scene/materials/bsdf.cc
-  scene/materials/coating.cc
-  scene/materials/microfacet.cc
-  scene/materials/surface.cc
-  scene/materials/texture.cc
+  scene/environment.cc
+  scene/geometry.cc
+  scene/images.cc
+  scene/light_tree.cc
+  scene/lights.cc
+  scene/materials.cc
+  scene/microfacet_albedo.cc
   scene/model.cc
   scene/scene.cc
-  scene/shadow.cc
-  scene/wavefront.cc
-  splats/adjust.cc
-  splats/cast.cc
-  splats/consistency.cc
+  integrator/guide.cc
+  integrator/integrator.cc
   splats/coverage.cc
   splats/export.cc
-  splats/fit.cc
-  splats/gather.cc
-  splats/light.cc
-  splats/locate.cc
-  splats/probe.cc
+  splats/geometry/adjust.cc
+  splats/geometry/build.cc
+  splats/geometry/cast.cc
+  splats/geometry/consistency.cc
+  splats/geometry/fit.cc
+  splats/geometry/probe.cc
+  splats/light/gather.cc
+  splats/light/sites.cc
+  splats/light/solve.cc
+  splats/light/splat_light.cc
+  splats/light/transport.cc
   splats/simplify.cc
-  splats/splat.cc
-  splats/splat_light.cc
-  splats/splat_tree.cc
   splats/survey.cc
-  splats/trace.cc
+  render/adaptive.cc
+  render/aovs.cc
   render/exposure.cc
   render/film.cc
-  render/layers.cc
-  render/need.cc
   render/picture.cc
   render/pilot.cc
   render/plan.cc
   render/render.cc
-  render/sharing.cc
-  render/splat_paths.cc
+  render/splat_termination.cc
   render/tile.cc)
-target_include_directories(splatlight_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(splatlight_core
-  PUBLIC glm::glm TBB::tbb
+  PUBLIC splatlight_core_options TBB::tbb
   PRIVATE embree fmt::fmt hwy::hwy nanoflann::nanoflann)
 # Splat nodes are eight lanes wide, so these instruction sets would add nothing but build time.
-target_compile_definitions(splatlight_core PRIVATE GLM_FORCE_INLINE
+target_compile_definitions(splatlight_core PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
-# GCC's pairing of scalar operations stalls on three-float vectors.
-target_compile_options(splatlight_core
-  PUBLIC -fopenmp-simd PRIVATE -fno-math-errno -fno-trapping-math -fno-tree-slp-vectorize)
+target_compile_options(splatlight_core PRIVATE ${fast_code})
 if(NOT SPLATLIGHT_SANITIZE)
   target_compile_options(splatlight_core PRIVATE $<$<CONFIG:Release>:-O2>)
+endif()
+
+# add_stages(NAME INSTRUCTION_SET FLAG...) compiles the kernels as the table kNAMEStages.
+function(add_stages name instruction_set)
+  set(target splatlight_stages_${instruction_set})
+  add_library(${target} OBJECT devices/cpu/compiled_stages.cc)
+  target_link_libraries(${target} PRIVATE splatlight_core_options hwy::hwy)
+  target_compile_definitions(${target} PRIVATE
+    SPLATLIGHT_STAGES=k${name}Stages SPLATLIGHT_INSTRUCTION_SET="${instruction_set}")
+  # Optimised in every kind of build, since that file relies on inlining.
+  target_compile_options(${target} PRIVATE ${fast_code} -O2 ${ARGN})
+  target_sources(splatlight_core PRIVATE $<TARGET_OBJECTS:${target}>)
+endfunction()
+
+add_stages(Scalar SCALAR -DSPLATLIGHT_SCALAR)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(sse4 -msse4.2 -maes -mpclmul)
+  set(avx2 ${sse4} -mavx2 -mbmi -mbmi2 -mf16c -mfma)
+  add_stages(Sse4 SSE4 ${sse4})
+  add_stages(Avx2 AVX2 ${avx2})
+  add_stages(Avx512 AVX3 ${avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  add_stages(Neon NEON -DHWY_COMPILE_ONLY_STATIC "-DHWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 endif()
 
 if(OpenImageDenoise_FOUND)

@@ -20,15 +20,18 @@ add_library(splatlight_requests STATIC requests/files.cc requests/shot.cc reques
 target_link_libraries(splatlight_requests PUBLIC
   splatlight_common splatlight_loading splatlight_messages splatlight_sharing)
 
+add_library(splatlight_log STATIC telemetry/log.cc)
+target_include_directories(splatlight_log PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(splatlight_log PRIVATE nlohmann_json::nlohmann_json spdlog::spdlog)
+
 add_library(splatlight_jobs STATIC
-  jobs/imports.cc jobs/registry.cc jobs/splat_sets.cc jobs/streams.cc)
+  jobs/diagnostics.cc jobs/imports.cc jobs/registry.cc jobs/splat_sets.cc jobs/streams.cc)
 target_compile_definitions(splatlight_jobs PUBLIC SPLATLIGHT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(splatlight_jobs PUBLIC splatlight_core splatlight_requests)
+target_link_libraries(splatlight_jobs PUBLIC splatlight_core splatlight_log splatlight_requests)
 
 add_executable(splatlightd
   main.cc options.cc server.cc
   rpc/dispatcher.cc rpc/listener.cc rpc/service.cc rpc/status.cc rpc/tokens.cc
-  telemetry/log.cc telemetry/metrics.cc)
+  telemetry/metrics.cc)
 target_link_libraries(splatlightd PRIVATE
-  splatlight_jobs splatlight_stubs ${GRPC_REFLECTION} CLI11::CLI11 PkgConfig::PROMETHEUS
-  nlohmann_json::nlohmann_json spdlog::spdlog)
+  splatlight_jobs splatlight_stubs ${GRPC_REFLECTION} CLI11::CLI11 PkgConfig::PROMETHEUS)

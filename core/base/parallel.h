@@ -30,9 +30,4 @@ std::vector<T> collect_ranges(size_t count, size_t grain, const Control& control
   return joined;
 }
 
-template <class T>
-size_t bytes_of(const std::vector<T>& items) {
-  return items.size() * sizeof(T);
-}
-
 }  // namespace splatlight

@@ -1,40 +1,46 @@
-// Choosing among weighted items.
+// Choosing among weighted items, by their cumulative shares.
 #pragma once
 
+#include <numeric>
 #include <span>
-#include <vector>
 
-#include "core/math/sampler.h"
+#include "core/math/record.h"
 
 namespace splatlight {
 
-class Distribution {
- public:
-  Distribution() = default;
-  explicit Distribution(std::span<const float> weights) {
-    for (const float weight : weights) total_ += weight;
-    double sum = 0;
-    below_.reserve(weights.size() + 1);
-    for (const float weight : weights) {
-      sum += weight;
-      below_.push_back(total_ > 0 ? float(sum / total_) : 0);
-    }
+/// Appends the share of the weight that comes before each item, and a last 1. Returns the total.
+inline float append_distribution(std::span<const float> weights, FlatVector<float>& steps) {
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  double sum = 0;
+  steps.push_back(0);
+  for (const float weight : weights) {
+    sum += weight;
+    steps.push_back(total > 0 ? float(sum / total) : 1);
+  }
+  return float(total);
+}
+
+/// What `append_distribution` wrote for `count` items, from `first` on.
+template <class Real>
+struct Distribution {
+  Table<float> steps;
+  Uint<Real> first;
+  uint32_t count;
+
+  [[nodiscard]] Real chance(Uint<Real> item) const {
+    return gather(steps, first + item + 1U) - gather(steps, first + item);
   }
 
-  [[nodiscard]] float total() const { return float(total_); }
-  [[nodiscard]] float chance(size_t item) const { return below_[item + 1] - below_[item]; }
-
-  /// Leaves `u` uniform again. The total must be positive.
-  size_t pick(float& u) const {
-    const auto item =
-        size_t(std::upper_bound(below_.begin(), below_.end(), u) - below_.begin() - 1);
-    u = std::min((u - below_[item]) / chance(item), kAlmostOne);
+  /// Leaves `u` uniform again.
+  Uint<Real> pick(Real& u) const {
+    Uint<Real> item = 0U;
+    for (uint32_t left = count; left > 1; left -= left / 2) {
+      const Uint<Real> middle = item + left / 2;
+      item = select(gather(steps, first + middle) <= u, middle, item);
+    }
+    u = smaller((u - gather(steps, first + item)) / chance(item), kAlmostOne);
     return item;
   }
-
- private:
-  std::vector<float> below_{0};
-  double total_ = 0;
 };
 
 }  // namespace splatlight

@@ -13,12 +13,12 @@ constexpr uint32_t owen_scramble(uint32_t x, int bits, uint32_t seed) {
   return x ^ flips;
 }
 
-SobolSets make_sets() {
+FlatVector<glm::uvec2> make_sets() {
   constexpr int kBits = 8;
-  static_assert(SobolSets::kPoints == 1 << kBits);
-  SobolSets sets{};
-  for (uint32_t set = 0; set < SobolSets::kSets; ++set) {
-    for (uint32_t slot = 0; slot < SobolSets::kPoints; ++slot) {
+  static_assert(kSobolPoints == 1 << kBits);
+  FlatVector<glm::uvec2> sets;
+  for (uint32_t set = 0; set < kSobolSets; ++set) {
+    for (uint32_t slot = 0; slot < kSobolPoints; ++slot) {
       uint32_t index = owen_scramble(slot << (32 - kBits), kBits, 3 * set) >> (32 - kBits);
       uint32_t x = 0;
       uint32_t y = 0;
@@ -26,15 +26,16 @@ SobolSets make_sets() {
         x ^= (index & 1) * dx;
         y ^= (index & 1) * dy;
       }
-      sets.points[set][slot] = {owen_scramble(x, kBits, 3 * set + 1),
-                                owen_scramble(y, kBits, 3 * set + 2)};
+      sets.emplace_back(owen_scramble(x, kBits, 3 * set + 1), owen_scramble(y, kBits, 3 * set + 2));
     }
   }
   return sets;
 }
 
+const FlatVector<glm::uvec2> kPoints = make_sets();
+
 }  // namespace
 
-const SobolSets kSobolSets = make_sets();
+const Table<glm::uvec2> kSobol = kPoints;
 
 }  // namespace splatlight

@@ -8,8 +8,8 @@
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
-#include <limits>
-#include <numbers>
+
+#include "core/math/number.h"
 
 namespace splatlight {
 
@@ -17,6 +17,8 @@ template <class Real>
 using Vector2 = glm::vec<2, Real>;
 template <class Real>
 using Vector3 = glm::vec<3, Real>;
+template <class Real>
+using Vector4 = glm::vec<4, Real>;
 
 using Vec2 = glm::vec2;
 using Vec3 = glm::vec3;
@@ -25,23 +27,49 @@ using Rgb = glm::vec3;
 /// A place in the user's coordinates, which may lie too far from zero for a float.
 using WorldPoint = glm::dvec3;
 
-inline constexpr float kPi = std::numbers::pi_v<float>;
-inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
-
-template <class T>
-constexpr T square(T x) {
-  return x * x;
+// GLM's own forms of these take only built-in numbers.
+template <WideNumber Real>
+Real dot(const Vector3<Real>& a, const Vector3<Real>& b) {
+  return a.x * b.x + a.y * b.y + a.z * b.z;
 }
-using std::sqrt;
-/// As std::max, but by value, which compiles to one instruction and no branch.
-inline float larger(float a, float b) { return a > b ? a : b; }
-inline float smaller(float a, float b) { return a < b ? a : b; }
-template <class T>
-T select(bool condition, const T& yes, const T& no) {
-  return condition ? yes : no;
+template <WideNumber Real>
+Vector3<Real> cross(const Vector3<Real>& a, const Vector3<Real>& b) {
+  return {a.y * b.z - b.y * a.z, a.z * b.x - b.z * a.x, a.x * b.y - b.x * a.y};
+}
+template <WideNumber Real>
+Vector3<Real> normalize(const Vector3<Real>& v) {
+  return v * (1 / sqrt(dot(v, v)));
 }
 
-// From here on, a Real is a float or the Lanes of lanes.h.
+template <class Real>
+Vector3<Real> abs(const Vector3<Real>& v) {
+  return {abs(v.x), abs(v.y), abs(v.z)};
+}
+
+template <class Real>
+Vector2<Real> select(Mask<Real> mask, const Vector2<Real>& yes, const Vector2<Real>& no) {
+  return {select(mask, yes.x, no.x), select(mask, yes.y, no.y)};
+}
+template <class Real>
+Vector3<Real> select(Mask<Real> mask, const Vector3<Real>& yes, const Vector3<Real>& no) {
+  return {select(mask, yes.x, no.x), select(mask, yes.y, no.y), select(mask, yes.z, no.z)};
+}
+template <class Real>
+Vector4<Real> select(Mask<Real> mask, const Vector4<Real>& yes, const Vector4<Real>& no) {
+  return {select(mask, Vector3<Real>(yes), Vector3<Real>(no)), select(mask, yes.w, no.w)};
+}
+template <class Real>
+Vector3<Real> larger(const Vector3<Real>& a, const Vector3<Real>& b) {
+  return {larger(a.x, b.x), larger(a.y, b.y), larger(a.z, b.z)};
+}
+template <class Real>
+Vector3<Real> smaller(const Vector3<Real>& a, const Vector3<Real>& b) {
+  return {smaller(a.x, b.x), smaller(a.y, b.y), smaller(a.z, b.z)};
+}
+template <class Real>
+Mask<Real> is_finite(const Vector3<Real>& v) {
+  return abs(v.x) + abs(v.y) + abs(v.z) < kInfinity;
+}
 template <class Real>
 Real length_squared(const Vector3<Real>& v) {
   return v.x * v.x + v.y * v.y + v.z * v.z;
@@ -54,8 +82,10 @@ template <class Real>
 Real mean_of(const Vector3<Real>& v) {
   return (v.x + v.y + v.z) * (1.F / 3);
 }
-auto safe_sqrt(auto x) { return sqrt(larger(x, 0.F)); }
-auto saturate(auto x) { return smaller(larger(x, 0.F), 1.F); }
+template <class T, class Real>
+T blend(const T& from, const T& to, Real part) {
+  return from + (to - from) * part;
+}
 
 /// `v` at unit length, or `fallback` if it has no direction.
 template <class Real>
@@ -107,11 +137,29 @@ struct Basis {
   }
 };
 
-struct Ray {
-  Vec3 origin{0};
-  Vec3 direction{0, 0, 1};  ///< Unit length.
+/// A linear map, by its columns.
+template <class Real>
+struct Matrix3Of {
+  Vector3<Real> x, y, z;
 
-  [[nodiscard]] Vec3 at(float t) const { return origin + direction * t; }
+  Vector3<Real> operator*(const Vector3<Real>& v) const { return x * v.x + y * v.y + z * v.z; }
 };
+
+template <class Real>
+struct RayOf {
+  Vector3<Real> origin{0};
+  Vector3<Real> direction{0, 0, 1};  ///< Unit length.
+
+  [[nodiscard]] Vector3<Real> at(Real t) const { return origin + direction * t; }
+};
+using Ray = RayOf<float>;
+
+/// A ray, up to a distance.
+template <class Real>
+struct SegmentOf {
+  RayOf<Real> ray{};
+  Real length = kInfinity;
+};
+using Segment = SegmentOf<float>;
 
 }  // namespace splatlight

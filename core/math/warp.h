@@ -1,29 +1,16 @@
 // From uniform samples to other shapes.
 #pragma once
 
-#include "core/math/vector.h"
+#include "core/math/elementary.h"
 
 namespace splatlight {
-
-/// The point `turns` (0 to 1) around the unit circle. Several times quicker than sin and cos.
-template <class Real>
-Vector2<Real> unit_circle(Real turns) {
-  // Taylor series of the half angle, taken from the far side so that it stays within a right angle.
-  const Real x = (turns - 0.5F) * kPi;
-  const Real xx = x * x;
-  const Real sine =
-      x * (1 + xx * (-1.F / 6 + xx * (1.F / 120 + xx * (-1.F / 5040 + xx * 2.6e-6F))));
-  const Real cosine =
-      1 + xx * (-0.5F + xx * (1.F / 24 + xx * (-1.F / 720 + xx * (2.479e-5F - xx * 2.6e-7F))));
-  return {sine * sine - cosine * cosine, -2 * sine * cosine};
-}
 
 template <class Real>
 Vector2<Real> sample_disc(Vector2<Real> u) {
   return sqrt(u.x) * unit_circle(u.y);
 }
 
-/// Around +Z, with density z / pi.
+/// Around +Z, with pdf z / pi.
 template <class Real>
 Vector3<Real> sample_cosine(Vector2<Real> u) {
   return {sample_disc(u), sqrt(1 - u.x)};
@@ -43,12 +30,22 @@ Vector2<Real> sample_triangle(Vector2<Real> u) {
   return {root * (1 - u.y), root * u.y};
 }
 
-/// Between -1 and 1, with density 1 - |x|.
-inline float sample_tent(float u) {
-  return u < 0.5F ? std::sqrt(2 * u) - 1 : 1 - std::sqrt(2 - 2 * u);
+/// At `place` in the unit square, from an equirectangular map's top left corner. -Z is in the
+/// middle.
+template <class Real>
+Vector3<Real> equirectangular_direction(const Vector2<Real>& place) {
+  const Vector2<Real> around = unit_circle(place.x);
+  const Vector2<Real> down = unit_circle(place.y * 0.5F);
+  return normalize(Vector3<Real>(-down.y * around.y, down.x, down.y * around.x));
 }
 
-/// The power heuristic's weight for the strategy of density `own`.
+/// Between -1 and 1, with pdf 1 - |x|.
+template <class Real>
+Real sample_tent(Real u) {
+  return sign_of(u - 0.5F) * (1 - sqrt(2 * smaller(u, 1 - u)));
+}
+
+/// The power heuristic's weight for the strategy of pdf `own`.
 auto mis_weight(auto own, auto other) { return 1 / (1 + square(other / own)); }
 
 }  // namespace splatlight

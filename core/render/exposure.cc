@@ -1,5 +1,6 @@
 // Meters the light that falls on a scene rather than what it reflects, as a photographer's incident
 // meter does, so that a black object stays black and a white one white.
+#include "core/base/parallel.h"
 #include "core/math/quantile.h"
 #include "core/render/tile.h"
 
@@ -18,17 +19,17 @@ constexpr float kBrightLevel = 3;
 
 float auto_exposure(const Scene& scene, std::span<const Camera> viewpoints) {
   const size_t views = std::min(viewpoints.size(), kMostViews);
-  const Environment& sky = scene.environment();
-  const bool sky_shines = sky.is_sampled() || max_of(sky.radiance({0, 1, 0})) > 0;
+  const EnvironmentView& sky = scene.view().environment;
+  const bool sky_shines = sky.is_sampled() || max_of(sky.radiance(Vec3(0, 1, 0))) > 0;
   const auto meter = [&](size_t task, size_t, std::vector<float>& levels) {
     const Camera& camera = viewpoints[task / kZones.height * viewpoints.size() / views];
-    const Shot shot{scene,
-                    {},
-                    Lens(camera, scene.model().origin(), camera.aspect),
-                    {.width = kZones.width, .height = kZones.height, .filter = Filter::kBox}};
+    const Frame frame{scene,
+                      {},
+                      make_lens(camera, scene.model().origin()),
+                      {.width = kZones.width, .height = kZones.height, .filter = Filter::kBox}};
     const Rect row{0, int(task % kZones.height), kZones.width, 1};
-    Film film(row, Film::Detail::kNone);
-    sample_tile(shot, std::array{SampleRun{row, 0, kSamples}}, film);
+    Film film(row, Film::Detail::kPixels);
+    sample_tile(frame, std::array{SampleRun{row, 0, kSamples}}, film, {});
     for (int x = 0; x < row.width; ++x) {
       const FilmPixel zone = film.pixel(x, row.y);
       // A sky counts as white, and a black one not at all.

@@ -5,12 +5,12 @@
 namespace splatlight {
 namespace {
 
-Rgb finite_or_black(Rgb color) {
-  return std::isfinite(color.x + color.y + color.z) ? max(color, 0.F) : Rgb(0);
-}
+/// Of no samples too, since all of a pixel's may have been dropped.
+auto mean(auto sum, const FilmPixel& sums) { return sum / larger(sums.samples, 1); }
 
 Vec4 rgba_of(const FilmPixel& sums) {
-  return {finite_or_black(sums.light / sums.samples), 1 - sums.missed / sums.samples};
+  return {clamp(mean(sums.light, sums), 0.F, std::numeric_limits<float>::max()),
+          1 - mean(sums.missed, sums)};
 }
 
 /// Folds a coordinate back into the `size` that start at `first`.
@@ -21,31 +21,17 @@ int mirrored(int at, int first, int size) {
 
 }  // namespace
 
-void FilmPixel::add(const FilmPixel& other) {
-  light += other.light;
-  albedo += other.albedo;
-  normal += other.normal;
-  samples += other.samples;
-  missed += other.missed;
-  surfaces += other.surfaces;
-}
-
 Film::Film(const Rect& rect, Detail detail)
-    : rect_(rect),
-      parts_(detail == Detail::kQuarters ? 4 : 1),
-      slots_(parts_ * rect.area()),
-      bounces_(detail == Detail::kDiffuseBounce ? rect.area() : 0) {}
+    : rect_(rect), parts_(detail == Detail::kQuarters ? 4 : 1), slots_(parts_ * rect.area()) {}
 
 size_t Film::bytes_per_pixel(Detail detail) {
-  if (detail == Detail::kQuarters) return 4 * sizeof(FilmPixel);
-  return sizeof(FilmPixel) + (detail == Detail::kDiffuseBounce ? sizeof(DiffuseBounce) : 0);
+  return (detail == Detail::kQuarters ? 4 : 1) * sizeof(FilmPixel);
 }
 
 FilmPixel Film::pixel(int x, int y) const {
   const size_t index = rect_.index(x, y);
   FilmPixel sums = slots_[parts_ * index];
   for (size_t part = 1; part < parts_; ++part) sums.add(slots_[parts_ * index + part]);
-  if (!bounces_.empty()) sums.light += bounces_[index].gathered;
   return sums;
 }
 
@@ -58,22 +44,23 @@ Picture Film::develop(const Rect& part) const {
   return picture;
 }
 
-Picture Film::develop_with_guides(int zoom, const Rect& frame, const Control& control) const {
-  Picture picture{.rect = frame};
-  picture.rgba.resize(frame.area());
-  picture.albedo.resize(frame.area());
-  picture.normal.resize(frame.area());
+Picture Film::develop_with_features(int zoom, const Rect& extent, const Control& control) const {
+  Picture picture{.rect = extent};
+  picture.rgba.resize(extent.area());
+  picture.albedo.resize(extent.area());
+  picture.normal.resize(extent.area());
   const Rect own = rect_.zoomed(zoom);
-  for_ranges(size_t(frame.height), 1, control, {}, [&](size_t row, size_t) {
-    const int y = mirrored(frame.y + int(row), own.y, own.height);
-    for (int column = 0; column < frame.width; ++column) {
-      const int x = mirrored(frame.x + column, own.x, own.width);
+  for_ranges(size_t(extent.height), 1, control, {}, [&](size_t row, size_t) {
+    const int y = mirrored(extent.y + int(row), own.y, own.height);
+    for (int column = 0; column < extent.width; ++column) {
+      const int x = mirrored(extent.x + column, own.x, own.width);
       const FilmPixel sums =
-          zoom == 1 ? pixel(x, y) : slots_[slot(x / 2, y / 2, Vec2(x % 2, y % 2))];
-      const size_t i = row * size_t(frame.width) + size_t(column);
+          zoom == 1 ? pixel(x, y)
+                    : slots_[4 * rect_.index(x / 2, y / 2) + size_t(x % 2 + y % 2 * 2)];
+      const size_t i = row * size_t(extent.width) + size_t(column);
       picture.rgba[i] = rgba_of(sums);
-      picture.albedo[i] = min(finite_or_black(sums.albedo / sums.samples), 1.F);
-      picture.normal[i] = sums.normal / sums.samples;
+      picture.albedo[i] = clamp(mean(sums.albedo, sums), 0.F, 1.F);
+      picture.normal[i] = mean(sums.normal, sums);
     }
   });
   return picture;

@@ -5,8 +5,8 @@
 
 namespace splatlight {
 
-/// Depends on the shot's view and on the number of paths alone, not on its region.
-Guide learn_guide(const Shot& shot, size_t paths, const Control& control);
+/// Depends on the frame's view and on the number of paths alone, not on its region.
+Guide learn_guide(const Frame& frame, size_t paths, const Control& control);
 
 /// About the most memory that learning takes.
 size_t estimate_guide_bytes(size_t paths);

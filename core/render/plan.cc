@@ -2,9 +2,8 @@
 
 #include <bit>
 
+#include "core/render/adaptive.h"
 #include "core/render/denoiser.h"
-#include "core/render/need.h"
-#include "core/render/sharing.h"
 
 namespace splatlight {
 namespace {
@@ -52,7 +51,6 @@ Rect tiles_around(const Rect& region, int margin, const RenderSettings& settings
 
 RenderPlan::RenderPlan(const RenderSettings& settings)
     : denoised(settings.denoise && has_denoiser()),
-      shares_light(settings.mode != Mode::kExact && !denoised),
       adaptive(settings.mode != Mode::kExact && denoised && settings.samples == 0),
       samples(sample_count(settings, denoised)),
       seconds(settings.seconds),
@@ -60,22 +58,18 @@ RenderPlan::RenderPlan(const RenderSettings& settings)
                   pixel_count(settings) <= kMostPixelsToEnlarge),
       pilot_paths(pilot_size(settings, samples)),
       region(settings.region.value_or(Rect{0, 0, settings.width, settings.height})),
-      area(tiles_around(region,
-                        denoised       ? kDenoiserMargin
-                        : shares_light ? kSharingReach
-                                       : 0,
-                        settings)) {}
+      area(tiles_around(region, denoised ? kDenoiserMargin : 0, settings)) {}
 
 int RenderPlan::next_pass(int done, double elapsed) const {
   const int left = std::min(samples - done, kMostSamplesInPass);
   if (seconds <= 0) {
-    const bool probing = adaptive && done < Needs::kProbeSamples;
-    return std::min(left, probing ? Needs::kProbeSamples / 2 : std::max(done, 16));
+    const bool probing = adaptive && done < AdaptiveSampler::kProbeSamples;
+    return std::min(left, probing ? AdaptiveSampler::kProbeSamples / 2 : std::max(done, 16));
   }
   if (done == 0) return 1;
   const double affordable = (seconds - elapsed) / (elapsed / done);
   return std::min(
-      {left, done, int(std::bit_floor(unsigned(std::clamp(affordable + 0.5, 0., 64.))))});
+      {left, done, int(std::bit_floor(unsigned(std::clamp(affordable + 0.5, 0., double(left)))))});
 }
 
 }  // namespace splatlight

@@ -18,8 +18,6 @@ struct RenderPlan {
   [[nodiscard]] int next_pass(int done, double elapsed) const;
 
   bool denoised;
-  /// The denoiser shares light better itself, and takes shared noise for detail.
-  bool shares_light;
   /// Pixels take more or fewer samples as they need. A count that was asked for is kept to, and so
   /// is exact mode's, which choosing by the samples themselves would bias.
   bool adaptive;

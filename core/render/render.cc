@@ -2,48 +2,49 @@
 
 #include <atomic>
 
+#include "core/base/parallel.h"
 #include "core/base/stopwatch.h"
+#include "core/devices/cpu/stages.h"
+#include "core/render/adaptive.h"
+#include "core/render/aovs.h"
 #include "core/render/denoiser.h"
-#include "core/render/layers.h"
-#include "core/render/need.h"
 #include "core/render/pilot.h"
 #include "core/render/plan.h"
-#include "core/render/sharing.h"
 
 namespace splatlight {
 namespace {
 
 Film::Detail film_detail(const RenderPlan& plan) {
-  if (plan.shares_light) return Film::Detail::kDiffuseBounce;
-  return plan.may_enlarge ? Film::Detail::kQuarters : Film::Detail::kNone;
+  return plan.may_enlarge ? Film::Detail::kQuarters : Film::Detail::kPixels;
 }
 
 /// Takes a tile from `first` up to `end` samples for a pixel of usual need.
-void sample_by_need(const Shot& shot, const Rect& tile, int first, int end, Needs& needs,
-                    Film& film) {
+Counters sample_by_need(const Frame& frame, const Rect& tile, int first, int end,
+                        AdaptiveSampler& adaptive, Film& film, const Control& control) {
   std::vector<SampleRun> runs;
-  for (const Rect& block : tile.squares(Needs::kBlock)) {
-    runs.push_back({block, needs.samples(block, first), needs.samples(block, end)});
+  for (const Rect& block : tile.squares(AdaptiveSampler::kBlock)) {
+    runs.push_back({block, adaptive.samples(block, first), adaptive.samples(block, end)});
   }
-  sample_tile(shot, runs, film);
-  for (const SampleRun& run : runs) needs.watch(film, run.pixels, end);
+  const Counters counters = sample_tile(frame, runs, film, control);
+  for (const SampleRun& run : runs) adaptive.watch(film, run.pixels, end);
+  return counters;
 }
 
 /// Returns the samples that a pixel of usual need took.
-int expose(const Shot& shot, const RenderPlan& plan, float exposure, Film& film,
-           const Stopwatch& stopwatch, const Control& control, const TileSink& on_preview) {
+int expose(const Frame& frame, const RenderPlan& plan, float exposure, Film& film,
+           CounterSum& counters, const Stopwatch& stopwatch, const Control& control,
+           const TileSink& on_preview) {
   constexpr size_t kTilesInReport = 32;
   const std::vector<Rect> tiles = plan.area.squares(RenderPlan::kTile);
-  Needs needs(plan.adaptive ? plan.area : Rect{}, exposure);
+  AdaptiveSampler adaptive(plan.adaptive ? plan.area : Rect{}, exposure);
   int done = 0;
   while (const int pass = plan.next_pass(done, stopwatch.seconds())) {
     std::atomic<size_t> finished = 0;
     for_ranges(tiles.size(), 1, control, {}, [&](size_t i, size_t) {
-      if (plan.adaptive) {
-        sample_by_need(shot, tiles[i], done, done + pass, needs, film);
-      } else {
-        sample_tile(shot, std::array{SampleRun{tiles[i], done, done + pass}}, film);
-      }
+      counters.add(plan.adaptive
+                       ? sample_by_need(frame, tiles[i], done, done + pass, adaptive, film, control)
+                       : sample_tile(frame, std::array{SampleRun{tiles[i], done, done + pass}},
+                                     film, control));
       const Rect shown = tiles[i].overlap(plan.region);
       if (on_preview && shown.area() > 0) on_preview(film.develop(shown));
       const size_t count = ++finished;
@@ -67,9 +68,11 @@ int mean_samples(const Film& film, const Rect& region) {
 
 }  // namespace
 
+std::string_view instruction_set() { return cpu_stages().instruction_set; }
+
 size_t estimate_render_bytes(const RenderSettings& settings) {
   const RenderPlan plan(settings);
-  const size_t pixels = denoiser_frame(plan.area.zoomed(plan.may_enlarge ? 2 : 1)).area();
+  const size_t pixels = denoiser_input(plan.area.zoomed(plan.may_enlarge ? 2 : 1)).area();
   const size_t planes = sizeof(Vec4) + 2 * sizeof(Vec3);
   const size_t sampling = plan.area.area() * Film::bytes_per_pixel(film_detail(plan)) +
                           pixels * planes + estimate_guide_bytes(plan.pilot_paths);
@@ -86,24 +89,23 @@ Rendered render(const Scene& scene, const SplatSet* splats, const Camera& camera
   Camera view = camera;
   view.aspect = float(settings.width) / float(settings.height);
   const float exposure = plan.denoised ? auto_exposure(scene, {&view, 1}) : 1;
-  Shot shot{scene, SplatUse::plan(scene, splats, view, settings.mode),
-            Lens(view, scene.model().origin(), view.aspect), settings};
-  shot.guide = learn_guide(shot, plan.pilot_paths, control);
+  Frame frame{scene, SplatUse::plan(scene, splats, view, settings.mode),
+              make_lens(view, scene.model().origin()), settings};
+  frame.guide = learn_guide(frame, plan.pilot_paths, control);
 
   Rendered result;
   Picture& picture = result.picture;
   int zoom = 1;
   {
     Film film(plan.area, film_detail(plan));
-    const int usual = expose(shot, plan, exposure, film, stopwatch, control, on_preview);
+    CounterSum counters;
+    const int usual = expose(frame, plan, exposure, film, counters, stopwatch, control, on_preview);
+    result.counters = counters.total();
     result.samples = mean_samples(film, plan.region);
     if (plan.may_enlarge && usual >= RenderPlan::kSamplesToEnlarge) zoom = 2;
-    if (plan.shares_light) {
-      share_diffuse_light(film, size_t(settings.width) * size_t(settings.height), usual, control);
-    }
-    picture = plan.denoised
-                  ? film.develop_with_guides(zoom, denoiser_frame(plan.area.zoomed(zoom)), control)
-                  : film.develop(plan.area);
+    picture = plan.denoised ? film.develop_with_features(
+                                  zoom, denoiser_input(plan.area.zoomed(zoom)), control)
+                            : film.develop(plan.area);
   }
   if (plan.denoised) {
     const Stopwatch denoising;
@@ -113,7 +115,7 @@ Rendered render(const Scene& scene, const SplatSet* splats, const Camera& camera
     result.denoise_seconds = denoising.seconds();
   }
   picture = picture.crop(plan.region);
-  if (settings.layers) fill_layers(shot, picture, control);
+  if (settings.layers) fill_aovs(frame, picture, control);
   result.render_seconds = stopwatch.seconds() - result.denoise_seconds;
   return result;
 }

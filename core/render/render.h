@@ -6,6 +6,7 @@
 #include <span>
 
 #include "core/base/control.h"
+#include "core/base/counters.h"
 #include "core/render/picture.h"
 #include "core/scene/camera.h"
 
@@ -36,6 +37,7 @@ struct RenderSettings {
 struct Rendered {
   Picture picture;
   int samples = 0;  ///< The mean over the pixels.
+  Counters counters{};
   double render_seconds = 0;
   double denoise_seconds = 0;
 };
@@ -55,6 +57,9 @@ Rendered render(const Scene& scene, const SplatSet* splats, const Camera& camera
 
 /// The factor on radiance that exposes these views well. Takes some tens of milliseconds.
 float auto_exposure(const Scene& scene, std::span<const Camera> viewpoints);
+
+/// The vector instructions that this processor renders with, such as "AVX2".
+std::string_view instruction_set();
 
 /// Whether this build has Open Image Denoise.
 bool has_denoiser();

@@ -1,95 +1,119 @@
 #include "core/render/tile.h"
 
-#include <utility>
+#include <fmt/core.h>
 
-#include "core/scene/materials/surface.h"
+#include "core/kernels/stages/generate.h"
 
 namespace splatlight {
 namespace {
 
-/// The owner of a path that has told its pixel of a surface.
-constexpr uint32_t kReported = ~0U;
-
-/// A path's owner is its slot of the film.
-class PixelPaths : public SplatPaths {
+/// Keeps each sample apart until it is whole.
+class SampleRecorder : public Recorder {
  public:
-  PixelPaths(const Shot& shot, Film& film)
-      : SplatPaths(shot.scene, shot.splats, &shot.guide), shot_(shot), film_(film) {}
+  explicit SampleRecorder(bool transparent) : transparent_(transparent) {}
 
-  void start(int x, int y, int first, int end) {
-    const RenderSettings& settings = shot_.settings;
-    const Vec2 pixel_size = 1.F / Vec2(settings.width, settings.height);
-    const uint32_t seed = mix_bits(mix_bits(settings.seed, uint32_t(y)), uint32_t(x));
-    for (int index = first; index < end; ++index) {
-      const Sampler sampler{seed, uint32_t(index)};
-      const Vec2 u = sampler.get(0);
-      const Vec2 within =
-          settings.filter == Filter::kTent ? 0.5F + Vec2(sample_tent(u.x), sample_tent(u.y)) : u;
-      const Vec2 aperture = shot_.lens.has_aperture() ? sampler.get(1) : Vec2(0);
-      const uint32_t slot = film_.slot(x, y, u);
-      film_.at(slot).samples += 1;
-      const Ray ray = shot_.lens.ray((Vec2(x, y) + within) * pixel_size, aperture);
-      add(ray, sampler, &film_.at(slot).light, slot).from_camera = true;
+  std::vector<FilmPixel> samples;
+
+ private:
+  [[nodiscard]] bool is_cut_out(uint32_t from) const {
+    return transparent_ && from == source::kBackground;
+  }
+
+  void on_light(const Queue<Contribution>& contributions) override {
+    for (size_t i = 0; i < contributions.size; ++i) {
+      const auto [sample, from, light] = contributions[i];
+      if (is_cut_out(from)) {
+        samples[sample].missed = 1;
+      } else {
+        samples[sample].light += light;
+      }
     }
+  }
+
+  void on_features(const Queue<Feature>& features) override {
+    for (size_t i = 0; i < features.size; ++i) {
+      const auto [sample, from, albedo, normal] = features[i];
+      if (is_cut_out(from)) continue;
+      samples[sample].albedo += albedo;
+      samples[sample].normal += normal;
+      samples[sample].surfaces += float(from == source::kSurface);
+    }
+  }
+
+  bool transparent_;
+};
+
+class TileSampler {
+ public:
+  TileSampler(const Frame& frame, Film& film, const Control& control)
+      : stages_(frame.scene.tracer().stages()),
+        sensor_{frame.lens,
+                1.F / Vec2(frame.settings.width, frame.settings.height),
+                frame.settings.seed,
+                frame.settings.filter == Filter::kTent,
+                path_flag::kFromCamera | (frame.settings.denoise ? path_flag::kSeeksFeatures : 0),
+                frame.scene.medium_at(frame.lens.position)},
+        film_(film),
+        control_(control),
+        termination_(frame.scene, frame.splats),
+        recorder_(frame.settings.transparent),
+        integrator_(frame.scene, frame.path_options(), termination_, recorder_) {}
+
+  void add(int x, int y, int index) {
+    batch_.push({uint32_t(x), uint32_t(y), uint32_t(index)});
+    if (batch_.size == Integrator::kBatch) run();
+  }
+
+  Counters finish() {
+    run();
+    return integrator_.counters;
   }
 
  private:
-  void on_scatter(Path& path, const Contact& contact, const Coating& coating,
-                  const Scatter& next) override {
-    if (path.owner == kReported) return;
-    if (coating.roughness < 0.1F && !is_matte(coating) && next.spread < 0.1F) return;
-    const uint32_t slot = std::exchange(path.owner, kReported);
-    FilmPixel& pixel = film_.at(slot);
-    pixel.albedo += path.throughput * guide_color(contact, coating);
-    pixel.normal += coating.normal;
-    pixel.surfaces += 1;
-    DiffuseBounce* bounce = film_.bounce(slot);
-    if (bounce == nullptr) return;
-    bounce->position += contact.position;
-    bounce->diffuse += path.throughput * next.diffuse_albedo;
-    if (!next.is(Lobe::kDiffuse)) return;
-    // A sample lost below the true surface brings nothing, but counts.
-    bounce->gather_weight += path.throughput * next.diffuse_albedo / next.diffuse_chance;
-    path.sum = &bounce->gathered;
-  }
-
-  void on_escape(Path& path, Rgb radiance) override {
-    if (path.from_camera && shot_.settings.transparent) {
-      film_.at(path.owner).missed += 1;
-      return;
+  void run() {
+    integrator_.paths().reserve(batch_.size);
+    quarters_.reserve(batch_.size);
+    stages_.generate(sensor_, batch_, integrator_.paths(), quarters_);
+    recorder_.samples.assign(batch_.size, {.samples = 1});
+    integrator_.run(Coherent::kYes);
+    for (size_t i = 0; i < batch_.size; ++i) {
+      const auto [x, y, index] = batch_[i];
+      const FilmPixel& sample = recorder_.samples[i];
+      if (is_finite(sample.light + sample.albedo + sample.normal)) {
+        film_.at(int(x), int(y), quarters_[i]).add(sample);
+      } else {
+        ++integrator_.counters.dropped_samples;
+        control_.drop(fmt::format("pixel {},{}, sample {}", x, y, index));
+      }
     }
-    path.add(radiance);
-    if (path.owner == kReported) return;
-    film_.at(path.owner).albedo += path.throughput * radiance / (0.5F + max_of(radiance));
+    batch_.clear();
+    quarters_.clear();
   }
 
-  /// What tells the denoiser which detail to keep.
-  [[nodiscard]] Rgb guide_color(const Contact& contact, const Coating& coating) const {
-    if (!contact) return coating.color;
-    const Material& material = contact.material();
-    const Surface surface(scene_.model().images(), contact.hit);
-    if (material.unlit) return surface.base_color();
-    if (!is_emissive(material)) return coating.color;
-    return max(coating.color, surface.emission() / max_of(material.emission));
-  }
-
-  const Shot& shot_;
+  const Stages& stages_;
+  Sensor sensor_;
   Film& film_;
+  const Control& control_;
+  SplatTermination termination_;
+  SampleRecorder recorder_;
+  Integrator integrator_;
+  Queue<PixelSample> batch_;
+  Queue<uint32_t> quarters_;
 };
 
 }  // namespace
 
-[[gnu::flatten]] void sample_tile(const Shot& shot, std::span<const SampleRun> runs, Film& film) {
-  PixelPaths paths(shot, film);
+Counters sample_tile(const Frame& frame, std::span<const SampleRun> runs, Film& film,
+                     const Control& control) {
+  TileSampler sampler(frame, film, control);
   for (const auto& [pixels, first, end] : runs) {
     for (int y = pixels.y; y < pixels.y + pixels.height; ++y) {
       for (int x = pixels.x; x < pixels.x + pixels.width; ++x) {
-        paths.start(x, y, first, end);
-        if (paths.size() >= Wavefront::kBatch) paths.run(Coherent::kYes);
+        for (int index = first; index < end; ++index) sampler.add(x, y, index);
       }
     }
   }
-  paths.run(Coherent::kYes);
+  return sampler.finish();
 }
 
 }  // namespace splatlight

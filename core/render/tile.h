@@ -1,18 +1,23 @@
 // Samples the pixels of one tile.
 #pragma once
 
+#include "core/integrator/guide.h"
 #include "core/render/film.h"
-#include "core/render/splat_paths.h"
+#include "core/render/splat_termination.h"
 
 namespace splatlight {
 
 /// What stays the same over a picture.
-struct Shot {
+struct Frame {
   const Scene& scene;
   SplatUse splats;
   Lens lens;
   RenderSettings settings;
   Guide guide{};
+
+  [[nodiscard]] PathOptions path_options() const {
+    return {.guide = guide.view(), .smooths_glass = settings.mode != Mode::kExact};
+  }
 };
 
 /// The samples from `first` up to `end` of each pixel of a rectangle.
@@ -22,7 +27,9 @@ struct SampleRun {
   int end;
 };
 
-/// Adds the runs' samples to the film.
-void sample_tile(const Shot& shot, std::span<const SampleRun> runs, Film& film);
+/// Adds the runs' samples to the film, but for those whose light is not finite. A sample depends on
+/// the frame, its pixel and its index alone.
+Counters sample_tile(const Frame& frame, std::span<const SampleRun> runs, Film& film,
+                     const Control& control);
 
 }  // namespace splatlight

@@ -1,7 +1,7 @@
 // A model under an environment.
 #pragma once
 
-#include "core/scene/lights/environment.h"
+#include "core/scene/environment.h"
 #include "core/scene/model.h"
 
 namespace splatlight {
@@ -10,21 +10,53 @@ namespace splatlight {
 class Scene {
  public:
   Scene(std::shared_ptr<const Model> model, EnvironmentDescription environment)
-      : model_(std::move(model)), environment_(std::move(environment)) {}
+      : model_(std::move(model)),
+        environment_(std::make_shared<Environment>(std::move(environment))),
+        view_{model_->geometry->view(), model_->materials->view(), model_->lights->view(),
+              environment_->view()} {}
 
   [[nodiscard]] const Model& model() const { return *model_; }
-  [[nodiscard]] const Environment& environment() const { return environment_; }
+  [[nodiscard]] const Tracer& tracer() const { return *model_->tracer; }
+  [[nodiscard]] const SceneView& view() const { return view_; }
   /// Memory beyond the model's.
-  [[nodiscard]] size_t bytes() const { return environment_.bytes(); }
+  [[nodiscard]] size_t bytes() const { return environment_->bytes(); }
 
-  /// Gives each query one sample of the lamps, then each one of the suns, then of the environment,
-  /// but for those that the scene lacks. Uses `kLightDimensions` of the sampler's.
-  void sample_lights(std::span<const LightQuery> queries, std::vector<LightSample>& samples) const;
-  static constexpr uint32_t kLightDimensions = 4;
+  // Single rays and points, for work that is no path.
+  [[nodiscard]] Surface surface_at(const Ray& ray, const Hit& hit) const;
+  [[nodiscard]] Surface intersect(const Ray& ray, float length = kInfinity) const {
+    return surface_at(ray, tracer().intersect({ray, length}));
+  }
+  [[nodiscard]] uint32_t flags_at(const Surface& surface) const {
+    return view_.material_at(surface).factors().flags;
+  }
+  /// Whether camera rays ignore it.
+  [[nodiscard]] bool is_culled(const Surface& surface) const {
+    return surface.is_back() && has(flags_at(surface), material_flag::kSingleSided);
+  }
+  /// As seen head on.
+  [[nodiscard]] Shading shading_at(const Surface& surface) const;
+  [[nodiscard]] LightSample sample_lights(LightKind kind, const Receiver& receiver, Sampler sampler,
+                                          uint32_t dimension) const;
+
+  /// The material of the volume that tints light at a point, or kNone.
+  [[nodiscard]] uint32_t medium_at(Vec3 point) const;
+
+  /// The first surface that a camera ray does not ignore, and that `stops(surface)`.
+  [[nodiscard]] Surface first_where(Ray ray, auto stops) const {
+    for (int layer = 0; layer < kMostLayers; ++layer) {
+      const Surface surface = intersect(ray);
+      if (!surface || (!is_culled(surface) && stops(surface))) return surface;
+      ray = surface.ray_towards(ray.direction);
+    }
+    return {};
+  }
 
  private:
+  static constexpr int kMostLayers = 256;
+
   std::shared_ptr<const Model> model_;
-  Environment environment_;
+  std::shared_ptr<const Environment> environment_;
+  SceneView view_;
 };
 
 }  // namespace splatlight

@@ -30,10 +30,11 @@ ChosenSet choose_set(const Scene& scene, std::shared_ptr<const SplatSet> job_set
   const Survey survey = survey_view(scene, *job_set, camera);
   if (survey.is_covered()) return {job_set, Coverage::kJob};
   // In the open, paths are too short for another set to repay its build.
-  if (survey.escaped > 0.5F) return {job_set, Coverage::kTraced};
+  if (survey.escaped > kOpenView) return {job_set, Coverage::kTraced};
 
   const Model& model = scene.model();
-  double size = job_set->free_path > 0 ? job_set->free_path : length(model.bounds().size()) / 8;
+  double size = job_set->geometry->free_path > 0 ? job_set->geometry->free_path
+                                                 : length(model.bounds().size()) / 8;
   for (int level = 0; level < kLevels; ++level, size /= kRefinement) {
     const WorldPoint place = clamp(floor((camera.position - model.origin()) / size), -1e15, 1e15);
     const Cell cell{level, int64_t(place.x), int64_t(place.y), int64_t(place.z)};

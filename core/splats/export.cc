@@ -67,7 +67,7 @@ void export_splats_ply(const Scene& scene, const SplatSet& set, const ByteSink& 
   Writer out(sink);
   out.text(
       fmt::format("ply\nformat binary_little_endian 1.0\ncomment shape {}\nelement vertex {}\n",
-                  kShapes[size_t(set.tree.shape())], set.splats.size()));
+                  kShapes[size_t(set.geometry->tree.shape())], set.geometry->splats.size()));
   for (const char* name : {"x",         "y",       "z",          "nx",
                            "ny",        "nz",      "radius",     "fitted_radius",
                            "tolerance", "edge0_x", "edge0_y",    "edge0_z",
@@ -77,22 +77,22 @@ void export_splats_ply(const Scene& scene, const SplatSet& set, const ByteSink& 
     out.text(fmt::format("property float {}\n", name));
   }
   out.text("end_header\n");
-  for (size_t i = 0; const Splat& splat : set.splats) {
+  for (size_t i = 0; const Splat& splat : set.geometry->splats) {
     out.binary(Vec3(WorldPoint(splat.centre) + scene.model().origin()), splat.normal, splat.radius,
-               splat.fitted_radius, splat.tolerance(), splat.edges, set.lights[i++].mean);
+               splat.fitted_radius, splat.tolerance(), splat.edges, set.lighting->lights[i++].mean);
   }
   out.flush();
 }
 
 void export_splats_glb(const Scene& scene, const SplatSet& set, float exposure,
                        const ByteSink& sink) {
-  const size_t vertices = set.splats.size() * kCorners;
-  const size_t indices = set.splats.size() * (kCorners - 2) * 3;
+  const size_t vertices = set.geometry->splats.size() * kCorners;
+  const size_t indices = set.geometry->splats.size() * (kCorners - 2) * 3;
   Box box;
-  for (const Splat& splat : set.splats) {
+  for (const Splat& splat : set.geometry->splats) {
     for (uint32_t corner = 0; corner < kCorners; ++corner) box.add(corner_of(splat, corner));
   }
-  std::string json = set.splats.empty()
+  std::string json = set.geometry->splats.empty()
                          ? R"({"asset":{"version":"2.0"},"scene":0,"scenes":[{}]})"
                          : describe_mesh(vertices, indices, box, scene.model().origin());
   json.resize((json.size() + 3) / 4 * 4, ' ');
@@ -103,11 +103,11 @@ void export_splats_glb(const Scene& scene, const SplatSet& set, float exposure,
   out.binary(uint32_t{2}, uint32_t(28 + json.size() + data), uint32_t(json.size()));
   out.text("JSON" + json);
   out.binary(uint32_t(data), std::array{'B', 'I', 'N', '\0'});
-  for (const Splat& splat : set.splats) {
+  for (const Splat& splat : set.geometry->splats) {
     for (uint32_t corner = 0; corner < kCorners; ++corner) out.binary(corner_of(splat, corner));
   }
   for (size_t i = 0; i < vertices; ++i) {
-    out.binary(min(set.lights[i / kCorners].mean * exposure, 1.F));
+    out.binary(min(set.lighting->lights[i / kCorners].mean * exposure, 1.F));
   }
   for (uint32_t first = 0; first < vertices; first += kCorners) {
     for (uint32_t i = 1; i + 1 < kCorners; ++i) out.binary(first, first + i, first + i + 1);

@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-#include "core/splats/first_ray.h"
+#include "core/splats/geometry/first_ray.h"
 
 namespace splatlight {
 

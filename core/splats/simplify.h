@@ -1,25 +1,12 @@
-// From a scene and its viewpoints to a lit splat set: cast, fit, adjust, light.
+// From a scene and its viewpoints to a lit splat set.
 #pragma once
 
-#include <memory>
-#include <span>
-#include <vector>
-
-#include "core/base/control.h"
-#include "core/scene/camera.h"
-#include "core/splats/first_ray.h"
-#include "core/splats/splat.h"
+#include "core/splats/geometry/build.h"
 
 namespace splatlight {
 
-class Scene;
 struct SplatSet;
-
-struct SimplifySettings {
-  size_t rays = 0;  ///< About how many first rays to cast. 0: what the area covered needs.
-  Shape shape = Shape::kClipped;
-  bool adjust = true;
-};
+class Transport;
 
 struct SimplifyReport {
   size_t splats = 0;
@@ -32,13 +19,10 @@ struct SimplifyReport {
 struct Simplified {
   std::shared_ptr<const SplatSet> set;
   SimplifyReport report;
-  /// Larger than the set and needed only for export. Simplifying again gives the same rays.
+  // These are larger than the set, and no picture needs them. Simplifying again gives the same.
+  std::shared_ptr<const Transport> transport;
   std::vector<FirstRay> rays;
 };
-
-/// How many first rays `simplify` will cast. Takes some tens of milliseconds.
-size_t ray_budget(const Scene& scene, std::span<const Camera> viewpoints,
-                  const SimplifySettings& settings);
 
 /// About the most memory that `simplify` holds at once for so many first rays.
 size_t estimate_simplify_bytes(size_t rays);

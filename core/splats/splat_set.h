@@ -1,22 +1,21 @@
 // The simplified scene, with its light.
 #pragma once
 
-#include "core/base/parallel.h"
-#include "core/splats/splat_light.h"
-#include "core/splats/splat_tree.h"
+#include <memory>
+
+#include "core/splats/geometry/splat_geometry.h"
+#include "core/splats/light/splat_light.h"
 
 namespace splatlight {
 
-/// Never changed once built, and so safe to share between threads.
+/// The two products that pictures need. Safe to share between threads.
 struct SplatSet {
-  std::vector<Splat> splats;
-  SplatTree tree;
-  std::vector<SplatLight> lights;
-  /// The typical length of a ray: the scale of the place that the set covers.
-  float free_path = 1;
-  bool adjusted = true;
+  std::shared_ptr<const SplatGeometry> geometry;
+  std::shared_ptr<const SplatLighting> lighting;
 
-  [[nodiscard]] size_t bytes() const { return bytes_of(splats) + tree.bytes() + bytes_of(lights); }
+  [[nodiscard]] size_t bytes() const {
+    return geometry->bytes() + bytes_of(lighting->lights, lighting->albedos);
+  }
 };
 
 }  // namespace splatlight

@@ -15,7 +15,9 @@ struct Survey {
   float coarse = 0;     ///< They end on a splat too large for them.
   float radiance = 0;   ///< The mean of the splats that they end on.
 
-  [[nodiscard]] bool is_covered() const { return uncovered < 0.2F && coarse < 0.4F; }
+  [[nodiscard]] bool is_covered() const {
+    return uncovered < kMostUncovered && coarse < kMostCoarse;
+  }
 };
 
 /// Takes a few milliseconds, and depends on its arguments alone.

@@ -4,6 +4,7 @@
 
 #include "core/base/stopwatch.h"
 #include "core/splats/splat_set.h"
+#include "server/jobs/diagnostics.h"
 
 namespace splatlight::server {
 namespace {
@@ -43,7 +44,8 @@ Simplified simplify_within(Lease& lease, const Job& job, std::span<const Camera>
   SimplifySettings settings = job.settings;
   settings.rays = ray_budget(job.scene, viewpoints, settings);
   lease.reserve(estimate_simplify_bytes(settings.rays));
-  Simplified simplified = simplify(job.scene, viewpoints, settings, lease.control());
+  Simplified simplified =
+      simplify(job.scene, viewpoints, settings, logging_drops(lease.control(), job.id, "simplify"));
   rays.first += simplified.report.rays;
   return simplified;
 }

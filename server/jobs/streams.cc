@@ -8,6 +8,7 @@
 #include "core/base/stopwatch.h"
 #include "core/splats/export.h"
 #include "core/splats/splat_set.h"
+#include "server/jobs/diagnostics.h"
 #include "server/jobs/registry.h"
 #include "server/requests/shot.h"
 
@@ -124,8 +125,11 @@ void render_job(const v1::RenderRequest& request, Replies<v1::RenderResponse>& r
       request.has_camera() ? request.camera() : job->imported->info.default_camera();
   replies.send(start_message(*job, shot, splats, asked.name()));
   const TileSink preview = [&](const Picture& tile) { replies.offer(tile_message(tile, false)); };
+  const Control control =
+      logging_drops(lease.control(), job->id, printable(request.ShortDebugString()));
   const Rendered rendered = render(job->scene, splats.chosen.set.get(), shot.camera, shot.settings,
-                                   lease.control(), request.progressive() ? preview : TileSink{});
+                                   control, request.progressive() ? preview : TileSink{});
+  log_counters(job->id, rendered.counters);
   rays.camera += rendered.picture.rect.area() * uint64_t(rendered.samples);
 
   lease.resize(std::min(bytes, picture_bytes(rendered.picture) + kStreamBytes));

@@ -13,7 +13,7 @@
 #include <sstream>
 
 #include "core/scene/scene.h"
-#include "core/splats/cast.h"
+#include "core/splats/geometry/cast.h"
 #include "core/splats/simplify.h"
 #include "core/splats/splat_set.h"
 #include "server/loading/load.h"
@@ -80,7 +80,7 @@ void race(const char* path) {
       server::load_scene({path, std::make_shared<std::string>(bytes.str())}, {}, false, {});
   const Scene scene(std::make_shared<Model>(std::move(loaded.model)), {});
   std::vector views{loaded.cameras.at(0).camera};
-  const auto set = simplify(scene, views, {}).set;
+  const auto set = simplify(scene, views, {}).set->geometry;
   const EmbreeDiscs discs(set->splats);
 
   std::vector<Segment> rays;
@@ -88,10 +88,10 @@ void race(const char* path) {
     if (ray.kind == FirstRay::Kind::kBounce) rays.push_back({ray.ray});
   }
   std::vector<SplatHit> on_splats(kBatch);
-  std::vector<TriangleHit> on_triangles(kBatch);
   add_race("splats", rays, [&](auto batch) { set->tree.trace(batch, on_splats, Pick::kOwner); });
   add_race("embree_triangles", rays, [&](auto batch) {
-    scene.model().triangles().intersect(batch, on_triangles, Coherent::kNo);
+    for (const Segment& segment : batch)
+      benchmark::DoNotOptimize(scene.tracer().intersect(segment));
   });
   add_race("embree_discs", rays, [&](auto batch) {
     for (const Segment& segment : batch) benchmark::DoNotOptimize(discs.distance(segment.ray));

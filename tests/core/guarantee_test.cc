@@ -6,21 +6,23 @@
 #include <glm/ext/matrix_transform.hpp>
 #include <random>
 
-#include "core/splats/adjust.h"
-#include "core/splats/consistency.h"
+#include "core/splats/geometry/adjust.h"
+#include "core/splats/geometry/consistency.h"
 #include "tests/core/stage.h"
 
 namespace splatlight {
 namespace {
 
-/// Tries every splat in turn.
-SplatHit nearest_by_brute_force(std::span<const Splat> splats, const Ray& ray) {
+/// Tries every splat in turn. Each counts as further by `bias` times the hit's distance from its
+/// centre.
+SplatHit nearest_by_brute_force(std::span<const Splat> splats, const Ray& ray, float bias = 0) {
   SplatHit nearest;
   for (uint32_t i = 0; i < splats.size(); ++i) {
     const Crossing crossing(splats[i], ray);
-    if (crossing.cosine > 0 && crossing.t > 0 && crossing.t < nearest.t &&
+    const float t = float(crossing.t) + bias * length(crossing.offset);
+    if (crossing.cosine > 0 && crossing.t > 0 && t < nearest.t &&
         splats[i].holds(crossing.offset)) {
-      nearest = {i, float(crossing.t)};
+      nearest = {i, t};
     }
   }
   return nearest;
@@ -46,7 +48,7 @@ TEST(Guarantee, FittedSplatsOverhangAnEdgeAndAdjustedOnesDoNot) {
   const Camera camera = look({2, 3, 2}, {0, 0.5, 0}, 40);
   const RayBatch batch = cast_rays(scene, {&camera, 1}, 5000, 0);
   const Control control;
-  const Fitter fitter(scene.model(), batch, Shape::kDisc, control);
+  const Fitter fitter(scene, batch, Shape::kDisc, control);
   std::vector<uint8_t> everywhere(batch.rays.size(), 1);
   std::vector<Splat> splats = fitter.fit(everywhere, Thin::kYes);
 
@@ -113,23 +115,25 @@ TEST(Guarantee, HoldsOnRandomScenesAgainstBruteForce) {
     const Simplified result = simplify(scene, {&camera, 1}, {rays, shape});
     RC_ASSERT(result.report.first_rays.blocked == 0);
     RC_ASSERT(result.report.first_rays.passed == 0);
-    RC_ASSERT(count_wrong(result.set->splats, result.rays) == 0U);
+    RC_ASSERT(count_wrong(result.set->geometry->splats, result.rays) == 0U);
   }));
 }
 
-TEST(Guarantee, EveryInstructionSetFindsTheNearestSplat) {
+TEST(Guarantee, EveryInstructionSetFindsTheSplatsThatBruteForceDoes) {
   const auto [scene, camera] = random_scene(4);
-  const auto set = simplify(scene, {&camera, 1}, {.rays = 8000}).set;
+  const auto set = simplify(scene, {&camera, 1}, {.rays = 8000}).set->geometry;
   std::vector<Segment> segments;
   for (const FirstRay& ray : cast_rays(scene, {&camera, 1}, 1000, 9).rays)
     segments.push_back({ray.ray});
   std::vector<SurfacePoint> centres;
   for (const Splat& splat : set->splats)
     centres.push_back({splat.centre, splat.normal, splat.material});
+  std::vector<SurfacePoint> near;
+  for (const EndPoint& end : cast_rays(scene, {&camera, 1}, 4000, 9).ends) near.push_back(end);
 
   for (const auto target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);
-    SCOPED_TRACE(instruction_set());
+    SCOPED_TRACE(hwy::TargetName(target));
     std::vector<SplatHit> hits(segments.size());
     set->tree.trace(segments, hits, Pick::kNearest);
     for (size_t i = 0; i < hits.size(); ++i) {
@@ -137,10 +141,28 @@ TEST(Guarantee, EveryInstructionSetFindsTheNearestSplat) {
       ASSERT_EQ(bool(hits[i]), bool(expected)) << "ray " << i;
       ASSERT_TRUE(!expected || std::abs(hits[i].t - expected.t) < 1e-3 * expected.t) << "ray " << i;
     }
+    // What bounce rays use.
+    set->tree.trace(segments, hits, Pick::kOwner);
+    for (size_t i = 0; i < hits.size(); ++i) {
+      const Ray& ray = segments[i].ray;
+      const SplatHit expected = nearest_by_brute_force(set->splats, ray, kTolerance);
+      ASSERT_EQ(bool(hits[i]), bool(expected)) << "ray " << i;
+      if (!expected) continue;
+      const Crossing found(set->splats[hits[i].splat], ray);
+      ASSERT_NEAR(hits[i].t, found.t, 1e-3 * found.t) << "ray " << i;
+      ASSERT_NEAR(found.t + kTolerance * length(found.offset), expected.t, 1e-4 * expected.t)
+          << "ray " << i;
+    }
     std::vector<uint32_t> owners(centres.size());
     set->tree.locate(centres, owners);
     for (uint32_t i = 0; i < owners.size(); ++i)
       ASSERT_TRUE(set->splats.at(owners[i]).centre == centres[i].position) << "splat " << i;
+    std::vector<uint32_t> some(near.size());
+    owners.resize(near.size());
+    set->tree.locate(near, owners);
+    set->tree.locate_any(near, some);
+    for (size_t i = 0; i < near.size(); ++i)
+      ASSERT_EQ(some[i] == kNone, owners[i] == kNone) << "point " << i;
   }
   hwy::SetSupportedTargetsForTest(0);
 }

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "core/splats/coverage.h"
+#include "core/splats/geometry/cast.h"
 #include "tests/core/stage.h"
 
 namespace splatlight {
@@ -130,6 +131,21 @@ TEST(Coverage, TheBudgetGrowsWithTheAreaAndOneBuildServesAHouse) {
     const float exact = measure(scene, views[i], Mode::kExact, 512);
     EXPECT_NEAR(job.view(views[i]).first, exact, 0.015 * exact) << "view " << i;
   }
+}
+
+TEST(Coverage, ALongBatchIsBudgetedAndCheckedOnAllOfItsViews) {
+  const Scene scene = house(8);
+  std::vector<Camera> views(30'000, walk(8, 100).front());
+  for (const Camera& camera : walk(8, 30'000)) views.push_back(camera);
+  const RayBatch batch = cast_rays(scene, views, 16'384, 0);
+  const auto from_far_half =
+      std::count_if(batch.rays.begin(), batch.rays.end(), [](const FirstRay& it) {
+        return it.kind == FirstRay::Kind::kCamera && it.ray.origin.x > 16;
+      });
+  const auto from_cameras =
+      std::count_if(batch.rays.begin(), batch.rays.end(),
+                    [](const FirstRay& it) { return it.kind == FirstRay::Kind::kCamera; });
+  EXPECT_NEAR(double(from_far_half) / double(from_cameras), 0.25, 0.02);
 }
 
 TEST(Coverage, AViewFarFromTheJobsIsRightAndItsNeighboursShareASet) {

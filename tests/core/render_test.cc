@@ -146,14 +146,14 @@ TEST(Render, APilotLowersTheNoiseAndKeepsTheMean) {
   const Scene scene = stage.build();
   const Camera camera = look({0.8, 1, 0.5}, {-1, 1, 0});
   const auto mean_and_noise = [&](size_t pilot_paths) {
-    Shot shot{
-        scene, {}, Lens(camera, scene.model().origin(), 1), raw_settings(Mode::kExact, 1, 48)};
-    shot.guide = learn_guide(shot, pilot_paths, {});
+    Frame frame{
+        scene, {}, make_lens(camera, scene.model().origin()), raw_settings(Mode::kExact, 1, 48)};
+    frame.guide = learn_guide(frame, pilot_paths, {});
     const Rect rect{0, 0, 48, 48};
     std::array<Picture, 2> halves;
     for (int first = 0; Picture & half : halves) {
-      Film film(rect, Film::Detail::kNone);
-      sample_tile(shot, std::array{SampleRun{rect, first, first + 64}}, film);
+      Film film(rect, Film::Detail::kPixels);
+      sample_tile(frame, std::array{SampleRun{rect, first, first + 64}}, film, {});
       half = film.develop(rect);
       first += 64;
     }

@@ -1,0 +1,246 @@
+#include "core/devices/cpu/embree_tracer.h"
+
+#include <atomic>
+#include <map>
+
+#include "core/devices/cpu/embree.h"
+#include "core/devices/cpu/stages.h"
+
+namespace splatlight {
+namespace {
+
+constexpr size_t kPacket = 8;
+static_assert(RTC_INVALID_GEOMETRY_ID == kNone);
+
+Vec3 normal_of(const RTCHit& hit) { return {hit.Ng_x, hit.Ng_y, hit.Ng_z}; }
+
+Hit to_hit(const RTCHit& hit, float t) {
+  if (hit.geomID == kNone) return {};
+  return {hit.instID[0] == kNone ? hit.geomID : hit.instID[0], hit.primID, {hit.u, hit.v}, t};
+}
+
+/// The results of the calling thread's shadow rays, by ray id.
+thread_local Columns<Occlusion> occlusions;
+
+/// Lets shadow rays through, and notes what they crossed.
+void count_layer(const RTCFilterFunctionNArguments* args) {
+  for (unsigned lane = 0; lane < args->N; ++lane) {
+    if (args->valid[lane] == 0) continue;
+    args->valid[lane] = 0;
+    const unsigned id = RTCRayN_id(args->ray, args->N, lane);
+    const float t = RTCRayN_tfar(args->ray, args->N, lane);
+    const Occlusion before = occlusions[id];
+    const Hit hit = to_hit(rtcGetHitFromHitN(args->hit, args->N, lane), t);
+    occlusions.set(id, {before.layers + 1, t < before.nearest.t ? hit : before.nearest});
+  }
+}
+
+/// The ray and the normal are both in the mesh's own coordinates.
+void reject_backs(const RTCFilterFunctionNArguments* args) {
+  for (unsigned lane = 0; lane < args->N; ++lane) {
+    const RTCRay ray = rtcGetRayFromRayN(args->ray, args->N, lane);
+    const RTCHit hit = rtcGetHitFromHitN(args->hit, args->N, lane);
+    if (dot(normal_of(hit), {ray.dir_x, ray.dir_y, ray.dir_z}) >= 0) args->valid[lane] = 0;
+  }
+}
+
+RTCRay to_embree(const Segment& segment, size_t id = 0) {
+  const Vec3 o = segment.ray.origin;
+  const Vec3 d = segment.ray.direction;
+  return {o.x, o.y, o.z, 0, d.x, d.y, d.z, 0, segment.length, ~0U, unsigned(id), 0};
+}
+
+struct alignas(32) Packet {
+  std::array<int, kPacket> on;
+  RTCRayHit8 rays;
+  size_t count;
+
+  Packet(Columns<Segment> segments, size_t first)
+      : count(std::min(kPacket, segments.size - first)) {
+    RTCRay8& ray = rays.ray;
+    // A queue has room beyond its end, and Embree ignores the lanes that are off.
+    const float* column = segments.words + first;
+    for (float* member :
+         {ray.org_x, ray.org_y, ray.org_z, ray.dir_x, ray.dir_y, ray.dir_z, ray.tfar}) {
+      std::memcpy(member, column, sizeof(ray.tfar));
+      column += segments.stride;
+    }
+    for (unsigned lane = 0; lane < kPacket; ++lane) {
+      on[lane] = lane < count ? -1 : 0;
+      ray.tnear[lane] = ray.time[lane] = 0;
+      ray.mask[lane] = ~0U;
+      ray.id[lane] = unsigned(first) + lane;
+      ray.flags[lane] = 0;
+      rays.hit.geomID[lane] = rays.hit.instID[0][lane] = kNone;
+    }
+  }
+};
+
+class EmbreeTracer final : public Tracer {
+ public:
+  EmbreeTracer(const GeometryView& geometry, const std::vector<bool>& see_through,
+               const Control& control)
+      : geometry_(geometry) {
+    rtcSetDeviceMemoryMonitorFunction(
+        device_.get(),
+        [](void* total, ssize_t change, bool) {
+          *static_cast<std::atomic<ssize_t>*>(total) += change;
+          return true;
+        },
+        &bytes_);
+    scene_ = make_scene();
+    std::map<uint32_t, embree::Scene> shared;
+    for (unsigned id = 0; id < geometry.meshes.size; ++id) {
+      const PlacedMesh& mesh = geometry.meshes.items[id];
+      const auto triangles = [&] {
+        return make_triangles(geometry, mesh, see_through[mesh.material]);
+      };
+      if (mesh.transform == 0) {
+        rtcAttachGeometryByID(scene_.get(), triangles().get(), id);
+        continue;
+      }
+      embree::Scene& inner = shared[mesh.first_triangle];
+      if (!inner) {
+        inner = make_scene();
+        rtcAttachGeometry(inner.get(), triangles().get());
+        commit(inner.get(), control.stop);
+      }
+      rtcAttachGeometryByID(
+          scene_.get(),
+          make_instance(inner.get(), gather(geometry.transforms, mesh.transform)).get(), id);
+    }
+    commit(scene_.get(), control.stop);
+  }
+
+  [[nodiscard]] Hit intersect(const Segment& segment) const override {
+    const RTCRayHit found = nearest(to_embree(segment), nullptr);
+    return prefer_front(segment.ray, found.hit, found.ray.tfar);
+  }
+
+  [[gnu::flatten]] void intersect(Columns<Segment> segments, Columns<Hit> hits,
+                                  Coherent coherent) const override {
+    if (coherent == Coherent::kNo) {
+      for (size_t i = 0; i < segments.size; ++i) hits.set(i, intersect(segments[i]));
+      return;
+    }
+    for (size_t first = 0; first < segments.size; first += kPacket) {
+      Packet packet(segments, first);
+      embree::intersect(scene_.get(), packet.on.data(), &packet.rays,
+                        embree::Options(/*coherent=*/true));
+      auto* found = reinterpret_cast<RTCHitN*>(&packet.rays.hit);
+      for (unsigned i = 0; i < packet.count; ++i) {
+        hits.set(first + i,
+                 prefer_front(segments[first + i].ray, rtcGetHitFromHitN(found, kPacket, i),
+                              packet.rays.ray.tfar[i]));
+      }
+    }
+  }
+
+  [[gnu::flatten]] void occlude(Columns<Segment> segments, Columns<Occlusion> results,
+                                Coherent coherent) const override {
+    for (size_t i = 0; i < results.size; ++i) results.set(i, {});
+    occlusions = results;
+    const Columns<uint32_t> layers = results.column(&Occlusion::layers);
+    const auto settle = [&](size_t i, float tfar) {
+      layers.set(i, layers[i] | (tfar < 0 ? kNone : 0));
+    };
+    if (coherent == Coherent::kNo) {
+      for (size_t i = 0; i < segments.size; ++i) {
+        RTCRay ray = to_embree(segments[i], i);
+        embree::occlude(scene_.get(), &ray);
+        settle(i, ray.tfar);
+      }
+      return;
+    }
+    for (size_t first = 0; first < segments.size; first += kPacket) {
+      Packet packet(segments, first);
+      embree::occlude(scene_.get(), packet.on.data(), &packet.rays.ray);
+      for (size_t i = 0; i < packet.count; ++i) settle(first + i, packet.rays.ray.tfar[i]);
+    }
+  }
+
+  [[nodiscard]] const Stages& stages() const override { return stages_; }
+  [[nodiscard]] size_t bytes() const override { return size_t(bytes_.load()); }
+
+ private:
+  [[nodiscard]] RTCRayHit nearest(const RTCRay& ray, RTCFilterFunctionN filter) const {
+    RTCRayHit found;
+    found.ray = ray;
+    found.hit.geomID = found.hit.instID[0] = kNone;
+    embree::intersect(scene_.get(), &found, embree::Options(/*coherent=*/false, filter));
+    return found;
+  }
+
+  /// Of faces that coincide, the one that is turned to the ray wins.
+  [[nodiscard]] Hit prefer_front(const Ray& ray, const RTCHit& found, float t) const {
+    const Hit hit = to_hit(found, t);
+    if (!hit.found()) return hit;
+    const PlacedMesh& mesh = geometry_.meshes.items[hit.mesh];
+    __builtin_prefetch(&geometry_.triangles.items[mesh.first_triangle + hit.triangle]);
+    const Vec3 normal = mesh.transform == 0
+                            ? normal_of(found)
+                            : geometry_.transforms.items[mesh.transform].normals * normal_of(found);
+    if (dot(normal, ray.direction) < 0) return hit;
+    const float cosine = dot(unit_or(normal, ray.direction), ray.direction);
+    const float doubt = 2e-6F * (max_of(abs(ray.origin)) + t) / larger(cosine, 0.02F);
+    RTCRay around = to_embree({ray, t + doubt});
+    around.tnear = larger(t - doubt, 0);
+    const RTCRayHit front = nearest(around, reject_backs);
+    return front.hit.geomID == kNone ? hit : to_hit(front.hit, front.ray.tfar);
+  }
+
+  [[nodiscard]] embree::Scene make_scene() const {
+    embree::Scene scene(rtcNewScene(device_.get()));
+    // Without the first, rays slip between the triangles of a closed mesh.
+    rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST | embree::kQueryFilters);
+    return scene;
+  }
+
+  [[nodiscard]] embree::Geometry make_triangles(const GeometryView& view, const PlacedMesh& mesh,
+                                                bool see_through) const {
+    embree::Geometry geometry(rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_TRIANGLE));
+    rtcSetSharedGeometryBuffer(geometry.get(), RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
+                               view.positions.items + mesh.first_position, 0, sizeof(Vec3),
+                               mesh.position_count);
+    rtcSetSharedGeometryBuffer(geometry.get(), RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
+                               view.triangles.items + mesh.first_triangle, 0, sizeof(glm::uvec3),
+                               mesh.triangle_count);
+    if (see_through) rtcSetGeometryOccludedFilterFunction(geometry.get(), count_layer);
+    rtcCommitGeometry(geometry.get());
+    return geometry;
+  }
+
+  [[nodiscard]] embree::Geometry make_instance(RTCScene mesh, const Transform& transform) const {
+    embree::Geometry geometry(rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_INSTANCE));
+    rtcSetGeometryInstancedScene(geometry.get(), mesh);
+    // It starts with the linear part's columns and the translation.
+    rtcSetGeometryTransform(geometry.get(), 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, &transform);
+    rtcCommitGeometry(geometry.get());
+    return geometry;
+  }
+
+  void commit(RTCScene scene, std::stop_token stop) const {
+    rtcSetSceneProgressMonitorFunction(
+        scene,
+        [](void* token, double) { return !static_cast<std::stop_token*>(token)->stop_requested(); },
+        &stop);
+    rtcCommitScene(scene);
+    embree::throw_on_error(device_.get());
+  }
+
+  GeometryView geometry_;
+  std::atomic<ssize_t> bytes_ = 0;
+  embree::Device device_ = embree::make_device();
+  embree::Scene scene_;
+  const Stages& stages_ = cpu_stages();
+};
+
+}  // namespace
+
+std::unique_ptr<const Tracer> make_embree_tracer(const GeometryView& geometry,
+                                                 const std::vector<bool>& see_through,
+                                                 const Control& control) {
+  return std::make_unique<EmbreeTracer>(geometry, see_through, control);
+}
+
+}  // namespace splatlight

@@ -1,0 +1,40 @@
+// A model's lights: emissive triangles, and point, spot and directional lights.
+#pragma once
+
+#include "core/kernels/scene_view.h"
+#include "core/scene/geometry.h"
+#include "core/scene/light_tree.h"
+#include "core/scene/materials.h"
+
+namespace splatlight {
+
+/// Immutable, and so safe to share between threads.
+class Lights {
+ public:
+  Lights(const Geometry& geometry, const Materials& materials,
+         std::span<const PunctualLight> punctual);
+
+  static size_t estimate_bytes(size_t lamps);
+
+  [[nodiscard]] LightView view() const {
+    return {triangles_, spots_, tree_.view(), first_triangles_, suns_, sun_steps_};
+  }
+  /// Punctual lights and emissive mesh instances, but for textured ones no brighter than white.
+  [[nodiscard]] size_t count() const { return count_; }
+  [[nodiscard]] size_t bytes() const;
+
+ private:
+  void add_triangles(const Geometry& geometry, const Materials& materials,
+                     std::vector<LightBounds>& bounds);
+  void add_spot(const PunctualLight& light, WorldPoint origin, std::vector<LightBounds>& bounds);
+
+  size_t count_;
+  FlatVector<TriangleLight> triangles_;
+  FlatVector<SpotLight> spots_;
+  LightTree tree_;
+  FlatVector<uint32_t> first_triangles_;
+  FlatVector<Sun> suns_;
+  FlatVector<float> sun_steps_;
+};
+
+}  // namespace splatlight

@@ -1,0 +1,26 @@
+// The points of the real surface that a splat stands for.
+#pragma once
+
+#include "core/scene/scene.h"
+#include "core/splats/geometry/splat_geometry.h"
+
+namespace splatlight {
+
+struct Site {
+  Surface surface;
+  Shading shading;
+  MeanReflectance<float> reflectance;
+};
+
+/// A ray that leaves a surface as diffuse light does.
+inline Ray diffuse_ray(const Surface& surface, Vec2 u) {
+  return {surface.above(), Basis(surface.normal).to_world(sample_cosine(u))};
+}
+
+/// Spreads up to `tries` sites over the part of a splat that it owns, where second rays will end on
+/// it. Its light is then the mean over that part, and none is lost or counted twice in the
+/// overlaps.
+std::vector<Site> find_sites(const Scene& scene, const SplatGeometry& geometry, uint32_t splat,
+                             uint32_t tries, uint32_t seed);
+
+}  // namespace splatlight

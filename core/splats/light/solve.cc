@@ -1,0 +1,154 @@
+#include "core/splats/light/solve.h"
+
+#include <bit>
+#include <numeric>
+#include <utility>
+
+#include "core/base/parallel.h"
+
+namespace splatlight {
+namespace {
+
+constexpr float kRaysPerVisit = 12;
+constexpr float kLeastRays = 16;
+constexpr float kMostRays = 1024;
+constexpr int kMostBounces = 128;
+/// Rays are shot again, in up to so many rounds, while the light as a whole is noisier than this.
+constexpr double kMostRounds = 6;
+constexpr double kMostNoise = 0.0009;
+
+/// For each splat. Next to a lamp, much of a room's light can come from a sliver of one.
+std::vector<uint8_t> are_beside_lamps(const Scene& scene, std::span<const Splat> splats,
+                                      const Control& control) {
+  std::vector<uint8_t> beside(splats.size());
+  for_ranges(splats.size(), 1024, control, {}, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) {
+      const Splat& splat = splats[i];
+      const LightSample sample = scene.sample_lights(
+          LightKind::kLamps, {splat.centre + splat.normal * splat.margin(), splat.normal}, {}, 0);
+      beside[i] = uint8_t(sample.shines() && sample.distance < 2 * splat.fitted_radius);
+    }
+  });
+  return beside;
+}
+
+/// Splats that are seen more get more.
+std::vector<uint32_t> share_out_rays(const Scene& scene, const SplatGeometry& geometry,
+                                     const Control& control) {
+  const auto usual = [&](size_t i) {
+    return std::clamp(kRaysPerVisit * geometry.visits[i], kLeastRays, kMostRays);
+  };
+  const std::vector<uint8_t> beside_lamp = are_beside_lamps(scene, geometry.splats, control);
+  std::array<double, 2> usual_rays{0, 1};
+  for (size_t i = 0; i < beside_lamp.size(); ++i) usual_rays[beside_lamp[i]] += usual(i);
+  // Where lamps are everywhere no one sliver matters, so the extra rays stay a part of the whole.
+  const auto boost = float(std::min(1 + usual_rays[0] / usual_rays[1] / 2, 16.0));
+  std::vector<uint32_t> rays;
+  for (size_t i = 0; i < beside_lamp.size(); ++i) {
+    rays.push_back(std::bit_floor(uint32_t(usual(i) * (beside_lamp[i] != 0 ? boost : 1))));
+  }
+  return rays;
+}
+
+/// Adds bounce after bounce. Once they fade at a steady rate, the rest is a geometric series.
+std::vector<Rgb> sum_bounces(const Transport& transport, std::span<const DirectLight> direct,
+                             const Control& control) {
+  // Sums of this much light over all bounces and links still fit a float.
+  constexpr float kBrightest = 1e30F;
+  std::vector<Rgb> latest;
+  for (const DirectLight& light : direct)
+    latest.push_back(smaller(light.radiance, Rgb(kBrightest)));
+  std::vector<Rgb> total = latest;
+  for (int round = 1;; ++round) {
+    const std::vector<Rgb> before = std::exchange(latest, transport.incident(latest, control));
+    // Each splat counts by its own brightness, so that a dim room converges as a bright one does.
+    glm::dvec3 sum_before(1e-30);
+    glm::dvec3 sum_latest(0);
+    size_t changing = 0;
+    for (size_t i = 0; i < total.size(); ++i) {
+      latest[i] *= direct[i].albedo;
+      total[i] += latest[i];
+      const float scale = 1 / (max_of(total[i]) + 1e-30F);
+      sum_before += before[i] * scale;
+      sum_latest += latest[i] * scale;
+      changing += size_t(max_of(latest[i]) * scale > 0.01F);
+    }
+    if (changing > total.size() / 100 && round < kMostBounces) continue;
+    const Rgb fading(min(sum_latest / sum_before, 0.99));
+    for (size_t i = 0; i < total.size(); ++i) total[i] += latest[i] * fading / (1.F - fading);
+    return total;
+  }
+}
+
+/// The relative error, from chance, of one bounce of all the light that is seen. It is large where
+/// few rays find the light, as in a room lit through a gap.
+double noise_of(const SplatGeometry& geometry, const Transport& transport,
+                const SplatLighting& lighting, const Control& control) {
+  std::vector<Rgb> radiance;
+  for (const SplatLight& light : lighting.lights) radiance.push_back(light.mean);
+  const std::vector<float> variances = transport.variance(radiance, control);
+  double sum = 0;
+  for (size_t i = 0; i < radiance.size(); ++i) {
+    sum += variances[i] * square(double(geometry.visits[i]) * mean_of(lighting.albedos[i]) /
+                                 (mean_of(radiance[i]) + 1e-30));
+  }
+  return std::sqrt(sum) / std::accumulate(geometry.visits.begin(), geometry.visits.end(), 1.0);
+}
+
+}  // namespace
+
+SplatLighting light_splats(const SplatGeometry& geometry, const Transport& transport,
+                           std::span<const DirectLight> direct, const Control& control) {
+  const std::vector<Rgb> radiance = sum_bounces(transport, direct, control);
+  SplatLighting lighting{std::vector<SplatLight>(direct.size()), std::vector<Rgb>(direct.size())};
+  for_ranges(direct.size(), 1024, control, {}, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) {
+      const Splat& splat = geometry.splats[i];
+      const Glint::Sum& glint = direct[i].glint;
+      lighting.lights[i] = {radiance[i], max(radiance[i] - glint.radiance(), 0.F),
+                            glint.fit(splat.normal), splat.matte ? splat.radius : kInfinity,
+                            splat.plain};
+      lighting.albedos[i] = direct[i].albedo;
+    }
+  });
+  return lighting;
+}
+
+SolvedLight solve_light(const Scene& scene, const SplatGeometry& geometry, size_t most_bytes,
+                        const Control& control) {
+  const std::vector<uint32_t> rays = share_out_rays(scene, geometry, control);
+  std::vector<DirectLight> direct(rays.size());
+  const auto gather_up_to = [&](uint32_t rounds, std::vector<Transport::Group> groups) {
+    for_ranges(groups.size(), 1, control, "light", [&](size_t group, size_t) {
+      const std::span members = std::span(direct).subspan(group * LinkBlock::kSplats);
+      for (auto round = uint32_t(groups[group].size()); round < rounds; ++round) {
+        GatheredRound gathered = gather_round(scene, geometry, rays, group, round, control);
+        groups[group].push_back(std::move(gathered.links));
+        for (size_t i = 0; i < std::min(members.size(), gathered.direct.size()); ++i) {
+          DirectLight mean;
+          mean.add(members[i], float(round) / float(round + 1));
+          mean.add(gathered.direct[i], 1 / float(round + 1));
+          members[i] = mean;
+        }
+      }
+    });
+    return Transport(rays, std::move(groups));
+  };
+
+  Transport transport = gather_up_to(
+      1,
+      std::vector<Transport::Group>((rays.size() + LinkBlock::kSplats - 1) / LinkBlock::kSplats));
+  SplatLighting lighting = light_splats(geometry, transport, direct, control);
+  const double needed = square(noise_of(geometry, transport, lighting, control) / kMostNoise);
+  const double affordable =
+      std::min(std::floor(double(most_bytes) / double(transport.bytes() + 1)), kMostRounds);
+  if (needed >= 2 && affordable >= 2) {
+    transport = gather_up_to(uint32_t(std::min(std::ceil(needed), affordable)),
+                             std::move(transport).take_groups());
+    lighting = light_splats(geometry, transport, direct, control);
+  }
+  return {std::make_shared<Transport>(std::move(transport)),
+          std::make_shared<SplatLighting>(std::move(lighting))};
+}
+
+}  // namespace splatlight
