@@ -1,35 +1,48 @@
 """Blender's Cycles at its best: persistent data, light tree, default clamping, ample bounces.
 
-Blender is a process of its own, so that its memory and its start can be measured.
+Blender is a process of its own, so that its time and its memory can be measured.
 """
 
 import multiprocessing
 import os
-import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from measure import PATCH, Patch, Picture, read_exr
+from measure import PATCH, Patch, Picture, block_means, read_exr
 from scenes import Scene, Size, View
 from service import peak_memory
+from timing import Seconds, timed
 
 BOUNCES = 32
 # What the denoiser does to albedo and normal first. The default, the first, can blur fine textures.
 PREFILTERS = ("ACCURATE", "FAST")
 
 
-def load(scene: Scene) -> tuple[float, str]:
-    """Seconds to import, Blender's own start left out, and its version."""
+@dataclass(frozen=True)
+class Denoising:
+    prefilter: str
+    zoom: int  # At 2, a quarter of the samples are denoised at twice the size, and then halved.
+
+    def __str__(self) -> str:
+        return f"{self.zoom}x size, {self.prefilter.lower()} prefilter"
+
+
+def start() -> tuple[int, str]:
+    """Blender's process id and version."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     import bpy
 
     bpy.ops.wm.read_factory_settings(use_empty=True)
-    start = time.perf_counter()
+    return os.getpid(), bpy.app.version_string
+
+
+def load(scene: Scene) -> None:
+    import bpy
+
     bpy.ops.import_scene.gltf(filepath=str(scene.file), export_import_convert_lighting_mode="RAW")
-    seconds = time.perf_counter() - start
     stage = bpy.context.scene
     stage.camera = next(item for item in stage.objects if item.type == "CAMERA")
     stage.world = bpy.data.worlds.new("sky")
@@ -37,11 +50,11 @@ def load(scene: Scene) -> tuple[float, str]:
     stage.render.engine = "CYCLES"
     stage.render.use_persistent_data = True
     stage.render.image_settings.file_format = "OPEN_EXR"
+    stage.render.image_settings.exr_codec = "NONE"
     stage.cycles.pixel_filter_type = "BOX"
     stage.cycles.use_adaptive_sampling = False
     for kind in ("max", "diffuse", "glossy", "transmission", "transparent_max"):
         setattr(stage.cycles, f"{kind}_bounces", BOUNCES)
-    return seconds, bpy.app.version_string
 
 
 def aim(view: View) -> None:
@@ -54,12 +67,18 @@ def aim(view: View) -> None:
 
 
 def render(
-    output: Path, size: Size, samples: int, seed: int, prefilter: str | None, patch: Patch | None
-) -> float:
+    output: Path,
+    size: Size,
+    samples: int,
+    seed: int,
+    denoising: Denoising | None,
+    patch: Patch | None,
+) -> Picture:
     import bpy
 
     stage = bpy.context.scene
-    stage.render.resolution_x, stage.render.resolution_y = size
+    zoom = denoising.zoom if denoising else 1
+    stage.render.resolution_x, stage.render.resolution_y = zoom * size[0], zoom * size[1]
     stage.render.use_border = stage.render.use_crop_to_border = patch is not None
     if patch:
         # Blender counts from the bottom, and rounds down.
@@ -73,47 +92,46 @@ def render(
             (bottom + PATCH) / size[1],
         )
     stage.render.filepath = str(output)
-    stage.cycles.samples, stage.cycles.seed = samples, seed
-    stage.cycles.use_denoising = prefilter is not None
-    stage.cycles.denoising_prefilter = prefilter or PREFILTERS[0]
-    start = time.perf_counter()
+    stage.cycles.samples, stage.cycles.seed = samples // zoom**2, seed
+    stage.cycles.use_denoising = denoising is not None
+    if denoising:
+        stage.cycles.denoising_prefilter = denoising.prefilter
     bpy.ops.render.render(write_still=True)
-    return time.perf_counter() - start
+    return block_means(read_exr(output), zoom)
 
 
-@dataclass
 class Cycles:
-    blender: ProcessPoolExecutor
-    output: Path
-    version: str
-    load_seconds: float = 0  # To import the file and prepare it for tracing.
+    def __init__(self, blender: ProcessPoolExecutor, scene: Scene, output: Path) -> None:
+        self.blender, self.output = blender, output
+        self.pid, self.version = blender.submit(start).result()
+        loading, _ = timed(self.pid, lambda: blender.submit(load, scene).result())
+        # To import the file and prepare it for tracing, Blender's own start left out.
+        self.start = loading + self.warm_up()
+
+    def warm_up(self) -> Seconds:
+        return self.render((16, 16), 1, 0, Denoising("FAST", 1))[0]
 
     def render(
         self,
         size: Size,
         samples: int,
         seed: int,
-        prefilter: str | None = None,
+        denoising: Denoising | None = None,
         patch: Patch | None = None,
-    ) -> tuple[float, Picture]:
-        """Denoises if there is a `prefilter`."""
-        seconds = self.blender.submit(
-            render, self.output, size, samples, seed, prefilter, patch
-        ).result()
-        return seconds, read_exr(self.output)
+    ) -> tuple[Seconds, Picture]:
+        """`samples` are those of a finished pixel."""
+        arguments = (self.output, size, samples, seed, denoising, patch)
+        return timed(self.pid, lambda: self.blender.submit(render, *arguments).result())
 
     def aim(self, view: View) -> None:
         self.blender.submit(aim, view).result()
-        self.render((16, 16), 1, 0)
+        self.warm_up()
 
     def peak_memory(self) -> int:
-        return self.blender.submit(peak_memory, "self").result()
+        return peak_memory(self.pid)
 
 
 @contextmanager
 def open_cycles(scene: Scene, folder: Path) -> Iterator[Cycles]:
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as blender:
-        seconds, version = blender.submit(load, scene).result()
-        cycles = Cycles(blender, folder / "cycles.exr", version)
-        cycles.load_seconds = seconds + cycles.render((16, 16), 1, 0)[0]
-        yield cycles
+        yield Cycles(blender, scene, folder / "cycles.exr")

@@ -1,31 +1,29 @@
 """How true the simplified scene and its pictures are."""
 
-from pathlib import Path
-
 import numpy as np
 from measure import bias, energy_and_block_error
+from options import Options
 from report import table
 from scenes import Scene
 from service import serve
 
 
-def run(scenes: list[Scene], folder: Path, reference_samples: int) -> str:
+def run(scenes: list[Scene], options: Options) -> str:
+    folder, samples = options.folder, options.reference_samples
     sets, real = {}, {}
     twins: dict[str, dict[str, float]] = {}
     for scene in scenes:
         size = scene.reference_size
         with serve(scene, folder) as ours:
-            built = ours.call("simplify")
+            built = ours.call("simplify")[1]
             sets[scene.name] = {
                 "Splats, thousands": built["splats"] / 1e3,
                 "MB": built["bytes"] / 1e6,
             }
             for rays in ("first_rays", "unseen_rays"):
                 sets[scene.name] |= {f"{rays} {k}, %": 100 * v for k, v in built[rays].items()}
-            a, b = (ours.raw(size, "exact", reference_samples, seed)[1] for seed in (1, 2))
-            first, second = (
-                ours.raw(size, "splats", reference_samples, seed)[1] for seed in (3, 4)
-            )
+            a, b = (ours.raw(size, "exact", samples, seed)[1] for seed in (1, 2))
+            first, second = (ours.raw(size, "splats", samples, seed)[1] for seed in (3, 4))
             energy, _ = energy_and_block_error((first + second) / 2, (a + b) / 2)
             real[scene.name] = {"Energy error, %": 100 * energy, "Bias": bias(first, second, a, b)}
 
@@ -33,9 +31,7 @@ def run(scenes: list[Scene], folder: Path, reference_samples: int) -> str:
         twins[scene.name] = {}
         with serve(scene, folder, file=scene.write_twin(folder)) as ours:
             for mode in ("splats", "exact"):
-                energy, block = energy_and_block_error(
-                    ours.raw(size, mode, reference_samples, 1)[1], truth
-                )
+                energy, block = energy_and_block_error(ours.raw(size, mode, samples, 1)[1], truth)
                 twins[scene.name] |= {
                     f"{mode}: energy, %": 100 * energy,
                     f"{mode}: block, %": 100 * block,

@@ -2,6 +2,7 @@
 
 import json
 import struct
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,13 @@ GREY = {
 }
 
 
+@dataclass(frozen=True)
+class Mesh:
+    points: Points
+    indices: NDArray[np.int64]
+    material: object  # As in glTF.
+
+
 def ball(rings: int) -> tuple[Points, NDArray[np.int64]]:
     """4 * rings^2 triangles of a unit sphere."""
     polar, turn = np.meshgrid(
@@ -30,17 +38,31 @@ def ball(rings: int) -> tuple[Points, NDArray[np.int64]]:
     return points.reshape(-1, 3), np.stack([a, b, c, a, c, d], 2).ravel()
 
 
-def write_ball_scene(
-    file: Path, triangles: int, lights: list[list[float]], room: bool, material: object = GREY
-) -> Path:
-    """A unit ball and point lights of intensity 1, in a round room or in the open."""
-    points, indices = ball(round((triangles / 4) ** 0.5))
-    parts = [points.astype("<f4").tobytes(), indices.astype("<u4").tobytes()]
-    room_points, room_indices = ball(12)
-    parts += [(4 * room_points).astype("<f4").tobytes(), room_indices.astype("<u4").tobytes()]
+def box() -> tuple[Points, NDArray[np.int64]]:
+    """From -1 to 1."""
+    sides = np.array(
+        [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]]
+    )
+    return 2.0 * np.array(list(np.ndindex(2, 2, 2))) - 1, sides[:, [0, 1, 2, 0, 2, 3]].ravel()
+
+
+def write_ball_scene(file: Path, triangles: int, lights: list[list[float]], room: bool) -> Path:
+    """A grey unit ball and point lights, in a round room or in the open."""
+    meshes = [Mesh(*ball(round((triangles / 4) ** 0.5)), GREY)]
+    if room:
+        points, indices = ball(12)
+        meshes.append(Mesh(4 * points, indices, GREY))
+    return write_scene(file, meshes, lights)
+
+
+def write_scene(file: Path, meshes: list[Mesh], lights: list[list[float]]) -> Path:
+    """The lights are points of intensity 1."""
+    parts = []
+    for mesh in meshes:
+        parts += [mesh.points.astype("<f4").tobytes(), mesh.indices.astype("<u4").tobytes()]
     starts = np.cumsum([0, *map(len, parts)]).tolist()
-    nodes: list[object] = [{"mesh": 0}, {"camera": 0, "translation": [0, 0, EYE]}]
-    nodes += [{"mesh": 1}] * room
+    nodes: list[object] = [{"camera": 0, "translation": [0, 0, EYE]}]
+    nodes += [{"mesh": i} for i in range(len(meshes))]
     nodes += [
         {"translation": p, "extensions": {"KHR_lights_punctual": {"light": 0}}} for p in lights
     ]
@@ -51,10 +73,14 @@ def write_ball_scene(
         "scenes": [{"nodes": list(range(len(nodes)))}],
         "nodes": nodes,
         "cameras": [{"type": "perspective", "perspective": {"yfov": FOV, "znear": 0.01}}],
-        "materials": [material],
+        "materials": [mesh.material for mesh in meshes],
         "meshes": [
-            {"primitives": [{"attributes": {"POSITION": i}, "indices": i + 1, "material": 0}]}
-            for i in (0, 2)
+            {
+                "primitives": [
+                    {"attributes": {"POSITION": 2 * i}, "indices": 2 * i + 1, "material": i}
+                ]
+            }
+            for i in range(len(meshes))
         ],
         "accessors": [
             {"bufferView": i, "componentType": 5125, "type": "SCALAR", "count": len(part) // 4}

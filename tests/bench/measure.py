@@ -40,6 +40,11 @@ def blur(picture: Picture) -> Picture:
     return np.mean([padded[y : y + height, x : x + width] for y, x in np.ndindex(3, 3)], 0)
 
 
+def block_means(picture: Picture, side: int) -> Picture:
+    height, width, _ = picture.shape
+    return picture.reshape(height // side, side, width // side, side, 3).mean((1, 3))
+
+
 def relative_mean(product: Picture, reference: Picture) -> float:
     """The mean of a product of two differences over brightness squared, less its outliers."""
     smooth = blur(reference)
@@ -65,11 +70,8 @@ def variance(first: Picture, second: Picture, reference: Picture) -> float:
 
 def energy_and_block_error(picture: Picture, reference: Picture) -> tuple[float, float]:
     """The mean and the 95th percentile of relative differences over 10x10 blocks."""
-
-    def blocks(image: Picture) -> Picture:
-        return image.reshape(image.shape[0] // 10, 10, image.shape[1] // 10, 10, 3).mean((1, 3))
-
-    relative = (blocks(picture) - blocks(reference)) / (blocks(reference) + 0.2 * level(reference))
+    blocks, expected = block_means(picture, 10), block_means(reference, 10)
+    relative = (blocks - expected) / (expected + 0.2 * level(reference))
     return float(relative.mean()), float(np.percentile(abs(relative), 95))
 
 
@@ -78,14 +80,6 @@ class AtLeast(float):
 
     def __truediv__(self, other: float) -> "AtLeast":
         return AtLeast(float(self) / other)
-
-
-def time_to_reach(target: float, ladder: list[tuple[float, float]]) -> float:
-    """Interpolates (seconds, error) steps on log-log axes. Only the last may reach the target."""
-    if ladder[-1][1] > target:
-        return AtLeast(ladder[-1][0])
-    (time0, error0), (time1, error1) = np.log(np.maximum(ladder[-2:], 1e-9))
-    return float(np.exp(time0 + (np.log(target) - error0) * (time1 - time0) / (error1 - error0)))
 
 
 def to_display(picture: Picture, reference: Picture) -> Picture:

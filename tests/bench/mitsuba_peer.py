@@ -2,17 +2,18 @@
 
 import io
 import json
+import os
 import struct
-import time
 from pathlib import Path
 from typing import Any
 
 import mitsuba as mi
 import numpy as np
-from measure import Picture
+from noise import TwoSeeds, two_seeds
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 from scenes import Scene, Size
+from timing import timed
 
 COMPONENTS = {5121: np.uint8, 5123: np.uint16, 5125: np.uint32, 5126: np.float32}
 
@@ -124,13 +125,11 @@ def describe(scene: Scene, glb: Glb, size: Size) -> dict[str, Any]:
     return {"type": "scene", **{f"part{i}": part for i, part in enumerate(parts)}}
 
 
-def render_twice(
-    scene: Scene, twin: Path, size: Size, samples: int
-) -> tuple[float, Picture, Picture]:
-    """The seconds of one render, and the pictures of two seeds."""
+def render_twice(scene: Scene, twin: Path, size: Size, samples: int) -> TwoSeeds:
     mi.set_variant("scalar_rgb")  # The LLVM variant aborts with Debian 12's LLVM on some CPUs.
     loaded = mi.load_dict(describe(scene, Glb(twin), size))
-    first = np.array(mi.render(loaded, spp=samples, seed=1), np.float64)
-    start = time.perf_counter()
-    second = np.array(mi.render(loaded, spp=samples, seed=2), np.float64)
-    return time.perf_counter() - start, first, second
+    return two_seeds(
+        lambda seed: timed(
+            os.getpid(), lambda: np.array(mi.render(loaded, spp=samples, seed=seed), np.float64)
+        )
+    )

@@ -1,26 +1,30 @@
 """Tables and pictures of results."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from statistics import geometric_mean
 
 import numpy as np
+from ladders import Ladder
 from matplotlib.figure import Figure
 from measure import AtLeast, Picture, to_display
 from PIL import Image
 
-Ladder = list[tuple[float, float]]  # Seconds and error.
+Row = Mapping[str, float | str]
 
 
-def mean_of(values: list[float]) -> float:
-    mean = geometric_mean(values)
+def mean_of(values: list[float | str]) -> float:
+    mean = geometric_mean(map(float, values))
     return AtLeast(mean) if any(isinstance(value, AtLeast) for value in values) else mean
 
 
-def show(value: float) -> str:
+def show(value: float | str) -> str:
+    if isinstance(value, str):
+        return value
     return f"{'over ' if isinstance(value, AtLeast) else ''}{float(f'{value:.3g}'):g}"
 
 
-def table(rows: dict[str, dict[str, float]], summarise: bool = False) -> str:
+def table(rows: Mapping[str, Row], summarise: bool = False) -> str:
     """Markdown, with a column for each key of the rows."""
     columns = list(next(iter(rows.values())))
     if summarise:
@@ -31,22 +35,25 @@ def table(rows: dict[str, dict[str, float]], summarise: bool = False) -> str:
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
+def tables(scenes: Mapping[str, Mapping[str, Row]]) -> str:
+    """From each scene's rows, by their tables' titles. The first is of ratios, and gets a mean."""
+    return "\n".join(
+        f"{title}:\n\n"
+        + table({name: rows[title] for name, rows in scenes.items()}, i == 0 and len(scenes) > 1)
+        for i, title in enumerate(next(iter(scenes.values())))
+    )
+
+
 def plot(ladders: dict[str, dict[str, Ladder]], file: Path) -> None:
     figure = Figure((3.2 * len(ladders), 3.4), layout="constrained")
     panels = figure.subplots(1, len(ladders), sharey=True, squeeze=False)[0]
     for panel, (scene, curves) in zip(panels, ladders.items(), strict=True):
         for name, ladder in curves.items():
-            color = "tab:orange" if name.startswith("Cycles") else "tab:blue"
-            style = "s-" if "denoised" in name else "o--"
-            panel.loglog(
-                *np.transpose([step for step in ladder if step[1] > 0]),
-                style,
-                color=color,
-                label=name,
-            )
-        panel.set(title=scene, xlabel="seconds")
+            points = [(step.seconds.cpu, step.error) for step in ladder if step.error > 0]
+            panel.loglog(*np.transpose(points), "s-", label=f"{name}, denoised")
+        panel.set(title=scene, xlabel="CPU seconds")
     panels[0].set_ylabel("error")
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
     figure.savefig(file, dpi=80)
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from generated import write_ball_scene
 from measure import read_exr, variance
+from options import Options
 from report import table
 from scenes import Scene
 from service import serve
@@ -20,7 +21,8 @@ Figures = dict[str, float]
 def threads(scene: Scene, folder: Path) -> Figures:
     def seconds(count: int) -> tuple[float, float]:
         with serve(scene, folder, "--threads", count) as ours:
-            return ours.call("simplify")["seconds"], ours.raw(scene.size(4), "splats", 16, 0)[0]
+            simplify = ours.call("simplify")[1]["seconds"]
+            return simplify, ours.raw(scene.size(4), "splats", 16, 0)[0].wall
 
     one, two = np.median([[seconds(1), seconds(2)] for _ in range(3)], 0)
     simplify, render = one / two
@@ -46,7 +48,9 @@ def first_tile(scene: Scene, folder: Path) -> Figures:
         viewer.settimeout(60)
         arrived, start = pool.submit(arrival, viewer), time.perf_counter()
         whole = ours.render(scene.size(8), "--display", f"127.0.0.1:{viewer.getsockname()[1]}")[0]
-        return {"First tile, % of a standard 1280x720": 100 * (arrived.result() - start) / whole}
+        return {
+            "First tile, % of a standard 1280x720": 100 * (arrived.result() - start) / whole.wall
+        }
 
 
 def write_walk(camera: dict[str, list[float]], views: int, length: float, file: Path) -> Path:
@@ -63,15 +67,14 @@ def write_walk(camera: dict[str, list[float]], views: int, length: float, file: 
 def batches(scene: Scene, folder: Path) -> Figures:
     pattern = folder / "frame_%03d.exr"
     with serve(scene, folder) as ours:
-        camera = ours.call("inspect")["cameras"][0]
+        camera = ours.call("inspect")[1]["cameras"][0]
 
         def walk(views: int, length: float, times: int, *flags: object) -> float:
             file = write_walk(camera, views, length, folder / "views.json")
             ours.call("simplify", "--views", file)
             size = "x".join(map(str, scene.size(times)))
-            return ours.call("render", "--views", file, "-o", pattern, "--size", size, *flags)[
-                "wall"
-            ]
+            flags += ("--views", file, "-o", pattern, "--size", size)
+            return ours.call("render", *flags)[0].wall
 
         def flicker(*flags: object) -> float:
             """The camera creeps, so that a pixel keeps its surface; the seeds differ, so that
@@ -110,12 +113,12 @@ def service_costs(scene: Scene, folder: Path) -> Figures:
     with serve(scene, folder) as ours:
         ours.call("simplify")
         flags = ("-o", folder / "splatlight.exr", "--no-denoise", "--size")
-        small = ours.call("render", *flags, "1280x720", "--samples", 8)
-        large = ours.call("render", *flags, "3840x2160", "--samples", 1)
+        small, reply = ours.call("render", *flags, "1280x720", "--samples", 8)
+        large, _ = ours.call("render", *flags, "3840x2160", "--samples", 1)
         return {
             "CLI's time beyond core's, 8 samples at 1280x720, %": 100
-            * (small["wall"] / small["seconds"]["render"] - 1),
-            "Time a sample, 3840x2160 over 1280x720": large["wall"] / 9 / (small["wall"] / 8),
+            * (small.wall / reply["seconds"]["render"] - 1),
+            "Time a sample, 3840x2160 over 1280x720": large.cpu / 9 / (small.cpu / 8),
             "Server's peak memory at 3840x2160, MB": ours.peak_memory() / 1e6,
         }
 
@@ -125,7 +128,8 @@ def open_scene(scene: Scene, folder: Path) -> Figures:
     with serve(replace(scene, environment=(1, 1, 1)), folder, file=file) as ours:
         ours.call("simplify")
         runs = [
-            [ours.raw((640, 360), mode, 64, 0)[0] for mode in ("splats", "exact")] for _ in range(3)
+            [ours.raw((640, 360), mode, 64, 0)[0].cpu for mode in ("splats", "exact")]
+            for _ in range(3)
         ]
     splats, exact = np.median(runs, 0)
     return {"Open scene, time of splats over exact": splats / exact}
@@ -135,19 +139,19 @@ def large_input(scene: Scene, folder: Path, triangles: int, lights: int) -> Figu
     places = np.random.default_rng(1).uniform((-2, 1.2, -2), (2, 2.5, 2), (lights, 3)).tolist()
     file = write_ball_scene(folder / "ball.glb", triangles, places, room=True)
     with serve(scene, folder, file=file) as ours:
-        load = ours.call("inspect")["wall"]
-        built = ours.call("simplify")
+        load = ours.call("inspect")[0].wall
+        built = ours.call("simplify")[1]
         return {
             "Load, s": load,
             "Simplify, s": built["seconds"],
             "Splats, MB": built["bytes"] / 1e6,
-            "8 samples at 640x360, s": ours.raw((640, 360), "splats", 8, 0)[0],
+            "8 samples at 640x360, s": ours.raw((640, 360), "splats", 8, 0)[0].wall,
             "Peak memory, MB": ours.peak_memory() / 1e6,
         }
 
 
-def run(scenes: list[Scene], folder: Path, reference_samples: int) -> str:
-    scene = scenes[len(scenes) // 2]
+def run(scenes: list[Scene], options: Options) -> str:
+    scene, folder = scenes[len(scenes) // 2], options.folder
     figures: Figures = {}
     for part in (threads, first_tile, batches, service_costs, open_scene):
         figures |= part(scene, folder)

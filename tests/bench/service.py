@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from typing import Any
 
 from measure import Picture, read_exr
 from scenes import ROOT, Point, Scene, Size, View
+from timing import Seconds, timed
 
 BIN = ROOT / "build" / "bin"
 
@@ -19,7 +19,7 @@ def joined(point: Point) -> str:
     return ",".join(map(str, point))
 
 
-def peak_memory(pid: int | str) -> int:
+def peak_memory(pid: int) -> int:
     """Bytes."""
     status = Path(f"/proc/{pid}/status").read_text()
     return 1024 * int(status.split("VmHWM:")[1].split()[0])
@@ -27,6 +27,7 @@ def peak_memory(pid: int | str) -> int:
 
 @dataclass
 class Service:
+    programs: Path
     address: str
     pid: int
     folder: Path
@@ -36,32 +37,28 @@ class Service:
     def peak_memory(self) -> int:
         return peak_memory(self.pid)
 
-    def call(self, command: str, *flags: object) -> dict[str, Any]:
-        """The command's JSON reply, with its wall time under "wall"."""
-        start = time.perf_counter()
-        line: list[object] = [
-            BIN / "splatlight",
-            command,
-            self.file,
-            "--server",
-            self.address,
-            "--json",
-        ]
+    def call(self, command: str, *flags: object) -> tuple[Seconds, dict[str, Any]]:
+        """What the CLI, the server and its importers took, and the JSON reply."""
+        line = [self.programs / "splatlight", command, self.file, "--server", self.address]
         if command != "inspect":
             line += ["--environment", joined(self.environment)]
-        done = subprocess.run([*map(str, line), *map(str, flags)], capture_output=True, text=True)
+        words = [*map(str, line), "--json", *map(str, flags)]
+        seconds, done = timed(
+            self.pid, lambda: subprocess.run(words, capture_output=True, text=True)
+        )
         if done.returncode != 0:
             raise RuntimeError(done.stderr)
-        return {**json.loads(done.stdout), "wall": time.perf_counter() - start}
+        return seconds, json.loads(done.stdout)
 
-    def render(self, size: Size, *flags: object, view: View | None = None) -> tuple[float, Picture]:
-        """Seconds and the picture."""
+    def render(
+        self, size: Size, *flags: object, view: View | None = None
+    ) -> tuple[Seconds, Picture]:
         output = self.folder / "splatlight.exr"
         if view:
             flags += ("--look-from", joined(view.position), "--look-at", joined(view.target))
         shape = f"{size[0]}x{size[1]}"
-        reply = self.call("render", "-o", output, "--size", shape, "--filter", "box", *flags)
-        return reply["wall"], read_exr(output)
+        seconds, _ = self.call("render", "-o", output, "--size", shape, "--filter", "box", *flags)
+        return seconds, read_exr(output)
 
     def raw(
         self,
@@ -71,18 +68,18 @@ class Service:
         seed: int,
         *flags: object,
         view: View | None = None,
-    ) -> tuple[float, Picture]:
+    ) -> tuple[Seconds, Picture]:
         flags += ("--mode", mode, "--samples", samples, "--seed", seed, "--no-denoise")
         return self.render(size, *flags, view=view)
 
 
 @contextmanager
 def serve(
-    scene: Scene, folder: Path, *flags: object, file: Path | None = None
+    scene: Scene, folder: Path, *flags: object, file: Path | None = None, programs: Path = BIN
 ) -> Iterator[Service]:
     """A fresh server, for the scene or for `file` in its place."""
     line: list[object] = [
-        BIN / "splatlightd",
+        programs / "splatlightd",
         "--listen",
         "127.0.0.1:0",
         "--exit-with-stdin",
@@ -97,4 +94,4 @@ def serve(
     ) as server:
         assert server.stdout
         address = server.stdout.readline().split()[-1]
-        yield Service(address, server.pid, folder, file or scene.file, scene.environment)
+        yield Service(programs, address, server.pid, folder, file or scene.file, scene.environment)
