@@ -7,8 +7,11 @@
 namespace splatlight::importer {
 
 void read_gltf(const File& main, Files& files, Output& output);
-/// OBJ, PLY, STL, FBX and COLLADA.
-void read_with_assimp(const File& main, Files& files, Output& output);
+void read_obj(const File& main, Files& files, Output& output);
+void read_ply(const File& main, Files& files, Output& output);
+void read_stl(const File& main, Files& files, Output& output);
+void read_fbx(const File& main, Files& files, Output& output);
+void read_collada(const File& main, Files& files, Output& output);
 void read_splatscene(const File& main, Files& files, Output& output);
 
 }  // namespace splatlight::importer

@@ -7,6 +7,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <map>
 #include <memory>
 
 #include "importer.pb.h"
@@ -32,12 +33,13 @@ void confine([[maybe_unused]] const Request& request) {
 }
 
 void read_scene(const File& main, Files& files, Output& output) {
-  const std::string extension = extension_of(main.name);
-  if (extension == ".glb" || extension == ".gltf") return read_gltf(main, files, output);
-  if (extension == ".splatscene") return read_splatscene(main, files, output);
-  for (const char* known : {".obj", ".ply", ".stl", ".fbx", ".dae"}) {
-    if (extension == known) return read_with_assimp(main, files, output);
-  }
+  static const std::map<std::string, decltype(&read_gltf)> readers = {
+      {".glb", read_gltf},    {".gltf", read_gltf},
+      {".obj", read_obj},     {".ply", read_ply},
+      {".stl", read_stl},     {".fbx", read_fbx},
+      {".dae", read_collada}, {".splatscene", read_splatscene}};
+  const auto reader = readers.find(extension_of(main.name));
+  if (reader != readers.end()) return reader->second(main, files, output);
   fail(
       "unknown format: the name must end in .glb, .gltf, .obj, .ply, .stl, .fbx, .dae or "
       ".splatscene");

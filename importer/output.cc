@@ -6,6 +6,8 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "importer.pb.h"
+#include "importer/meshes/tangents.h"
+#include "importer/protocol/values.h"
 #include "importer/text.h"
 
 namespace splatlight::importer {
@@ -19,7 +21,9 @@ constexpr size_t kMaxWarnings = 1000;
 Output::Output(Channel& channel, const Request& request)
     : channel_(channel),
       decoder_(request.texture_pixel_limit()),
-      allow_missing_textures_(request.allow_missing_textures()) {}
+      allow_missing_textures_(request.allow_missing_textures()) {
+  if (request.has_light_scale()) light_scale_ = request.light_scale();
+}
 
 void Output::add_images_during(const std::vector<ImageRecipe>& images,
                                const std::function<void()>& read_geometry) {
@@ -53,8 +57,11 @@ void Output::add_environment(const File& file) {
   send(piece, {std::as_bytes(map.pixels())});
 }
 
-uint32_t Output::add_mesh(const Mesh& mesh, std::string_view name,
-                          std::optional<uint32_t> material) {
+uint32_t Output::add_mesh(Mesh mesh, std::string_view name, std::optional<uint32_t> material) {
+  if (material && *material < uint32_t(scene_.materials_size())) {
+    const v1::Material& used = scene_.materials(*material);
+    if (used.has_normal_texture()) add_tangents(mesh, used.normal_texture());
+  }
   Piece piece;
   Piece::Mesh& header = *piece.mutable_mesh();
   header.set_name(name.empty() ? std::to_string(meshes_) : printable(name));
@@ -87,7 +94,21 @@ void Output::warn(std::string_view message) {
   if (warnings_.size() > kMaxWarnings) warnings_.erase(std::prev(warnings_.end()));
 }
 
+void Output::scale_lights() {
+  const LightUnits units = light_scale_ ? LightUnits{*light_scale_, *light_scale_} : light_units_;
+  for (v1::Light& light : *scene_.mutable_lights()) {
+    const bool is_sun = light.type() == v1::Light::TYPE_DIRECTIONAL;
+    set(light.mutable_intensity(), get(light.intensity()) * float(is_sun ? units.sun : units.lamp));
+  }
+  if (scene_.lights().empty() || units.name.empty()) return;
+  warn(fmt::format(
+      "the lights are taken to be {}, so lamps are scaled by {:.4g} and suns by {:.4g}; "
+      "--light-scale overrides this",
+      units.name, units.lamp, units.sun));
+}
+
 void Output::finish() {
+  scale_lights();
   send(instances_);
   send(scene_);
   Piece piece;

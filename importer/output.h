@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "importer/images/decoder.h"
+#include "importer/light_units.h"
 #include "importer/protocol/channel.h"
 #include "splatlight/v1/scene.pb.h"
 
@@ -26,13 +27,15 @@ class Output {
   /// Makes the scene's images on other threads while `read_geometry` runs on one.
   void add_images_during(const std::vector<ImageRecipe>& images,
                          const std::function<void()>& read_geometry);
-  /// Returns the mesh's index.
-  uint32_t add_mesh(const Mesh& mesh, std::string_view name, std::optional<uint32_t> material);
+  /// Returns the mesh's index. Its material must be in `scene()` by now.
+  uint32_t add_mesh(Mesh mesh, std::string_view name, std::optional<uint32_t> material);
   void add_instance(const v1::Instance& instance);
   void add_instance(uint32_t mesh, const glm::dmat4& transform, uint32_t object_id);
   void add_environment(const File& file);
   /// For materials, lights and cameras, which leave last.
   v1::Scene& scene() { return scene_; }
+  /// Of the lights in `scene()`. A scale that the user gave overrides it.
+  void assume(const LightUnits& units) { light_units_ = units; }
   /// Safe to call from several threads. Repeats are dropped.
   void warn(std::string_view message);
 
@@ -40,12 +43,15 @@ class Output {
 
  private:
   void add_image(uint32_t index, const ImageRecipe& recipe);
+  void scale_lights();
   void send(v1::Scene& part);
   void send(const Piece& piece, const std::vector<std::span<const std::byte>>& arrays = {});
 
   Channel& channel_;
   Decoder decoder_;
   bool allow_missing_textures_;
+  std::optional<float> light_scale_;
+  LightUnits light_units_;
   uint32_t meshes_ = 0;
   v1::Scene instances_;
   v1::Scene scene_;

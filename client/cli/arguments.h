@@ -1,6 +1,8 @@
 // What the command line asks for.
 #pragma once
 
+#include <google/protobuf/field_mask.pb.h>
+
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -53,7 +55,8 @@ struct Arguments {
   v1::RenderRequest request;  ///< Without job or camera.
   std::optional<std::string> camera_name;
   bool all_cameras = false;
-  v1::Camera camera_changes;  ///< What is set here replaces that of the single camera.
+  v1::Camera camera_changes;
+  google::protobuf::FieldMask changed_fields;  ///< They replace the single camera's, even with 0.
   std::vector<FrameRange> frames;
   Shard shard;
   bool skip_existing = false;

@@ -1,6 +1,7 @@
 #include "client/cli/batch.h"
 
 #include <fmt/format.h>
+#include <google/protobuf/util/field_mask_util.h>
 
 #include <algorithm>
 
@@ -35,8 +36,11 @@ std::vector<View> pick_cameras(const Arguments& arguments, const v1::SceneInfo& 
   } else if (!arguments.camera_changes.has_position()) {
     camera = scene.default_camera();
   }
-  if (arguments.camera_changes.has_up()) camera.clear_up();  // Merging would keep its zeros out.
-  camera.MergeFrom(arguments.camera_changes);
+  using google::protobuf::util::FieldMaskUtil;
+  FieldMaskUtil::MergeOptions options;
+  options.set_replace_message_fields(true);
+  FieldMaskUtil::MergeMessageTo(arguments.camera_changes, arguments.changed_fields, options,
+                                &camera);
   check_camera(camera);
   return {{camera}};
 }

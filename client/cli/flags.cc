@@ -88,6 +88,9 @@ void add_scene_flags(Group group, Arguments& a) {
   group.text("--asset-root", "FOLDER", "Also send assets from under this folder", a.asset_root);
   group.flag("--allow-missing-textures", "Go on without textures that cannot be found",
              a.allow_missing_textures);
+  group.value(
+      "--light-scale", "FACTOR", "Scale the file's lamps and suns; default: by its exporter",
+      [&](Text t) { a.submission.mutable_scene()->set_light_scale(parse_between(t, 0.F)); });
 }
 
 void add_job_flags(CLI::App* command, Arguments& a) {
@@ -117,26 +120,35 @@ void add_job_flags(CLI::App* command, Arguments& a) {
 }
 
 void add_camera_flags(Group camera, Arguments& a) {
-  v1::Camera& c = a.camera_changes;
+  const auto change = [&a](std::initializer_list<const char*> fields) -> v1::Camera& {
+    for (const char* field : fields) a.changed_fields.add_paths(field);
+    return a.camera_changes;
+  };
   camera.text("--camera", "NAME", "One of the scene's cameras, by name or number", a.camera_name);
   camera.flag("--all-cameras", "The scene's cameras, as a batch", a.all_cameras);
-  CLI::Option* from = camera.value("--look-from", "X,Y,Z", "The camera's position",
-                                   [&](Text t) { parse_vector(t, *c.mutable_position()); });
-  CLI::Option* at = camera.value("--look-at", "X,Y,Z", "The point in the middle of the picture",
-                                 [&](Text t) { parse_vector(t, *c.mutable_target()); });
+  CLI::Option* from = camera.value("--look-from", "X,Y,Z", "The camera's position", [=](Text t) {
+    parse_vector(t, *change({"position"}).mutable_position());
+  });
+  CLI::Option* at =
+      camera.value("--look-at", "X,Y,Z", "The point in the middle of the picture",
+                   [=](Text t) { parse_vector(t, *change({"target"}).mutable_target()); });
   at->needs(from->needs(at));
   camera.value("--up", "X,Y,Z", "Default: 0,1,0",
-               [&](Text t) { parse_vector(t, *c.mutable_up()); });
-  camera.value("--fov", "DEGREES", "Vertical field of view; default: the camera's, or 45",
-               [&](Text t) { c.set_fov_degrees(parse_between(t, 0.001F, 179.9F)); });
-  camera.value("--shift", "X,Y", "Lens shift, right and up, in picture heights",
-               [&](Text t) { parse_shift(t, c); });
-  camera.value("--aperture", "RADIUS", "Lens radius in scene units, for depth of field",
-               [&](Text t) { c.set_aperture_radius(parse_between(t, 0.F)); });
-  camera.value("--focus", "DISTANCE", "Of the sharp plane; default: the target's",
-               [&](Text t) { c.set_focus_distance(parse_between(t, 0.F)); });
+               [=](Text t) { parse_vector(t, *change({"up"}).mutable_up()); });
+  camera.value(
+      "--fov", "DEGREES", "Vertical field of view; default: the camera's, or 45",
+      [=](Text t) { change({"fov_degrees"}).set_fov_degrees(parse_between(t, 0.001F, 179.9F)); });
+  camera.value("--shift", "X,Y", "Lens shift, right and up, in picture heights", [=](Text t) {
+    parse_shift(t, change({"shift_x", "shift_y"}));
+  });
+  camera.value(
+      "--aperture", "RADIUS", "Lens radius in scene units, for depth of field",
+      [=](Text t) { change({"aperture_radius"}).set_aperture_radius(parse_between(t, 0.F)); });
+  camera.value("--focus", "DISTANCE", "Of the sharp plane; default: the target's", [=](Text t) {
+    change({"focus_distance"}).set_focus_distance(parse_between(t, 0.F));
+  });
   camera.flag("--panorama", "360 by 180 degrees",
-              [&] { c.set_projection(v1::Camera::PROJECTION_PANORAMA); });
+              [=] { change({"projection"}).set_projection(v1::Camera::PROJECTION_PANORAMA); });
 }
 
 void add_sampling_flags(Group sampling, v1::RenderRequest& r) {

@@ -1,13 +1,13 @@
-// From the Phong-like materials of older formats to glTF's.
+// From Assimp's materials to ours.
 #pragma once
 
-#include <assimp/material.h>
+#include <assimp/scene.h>
 
-#include "importer/assimp/textures.h"
+#include "importer/phong/material.h"
 
 namespace splatlight::importer::assimp {
 
 /// Follows Blender's exporters where the formats leave the meaning open.
-v1::Material convert_material(const aiMaterial& source, Textures& textures, Output& output);
+PhongMaterial convert_material(const aiScene& scene, const aiMaterial& source, Output& output);
 
 }  // namespace splatlight::importer::assimp

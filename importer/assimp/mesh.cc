@@ -1,53 +1,36 @@
 #include "importer/assimp/mesh.h"
 
-#include <meshoptimizer.h>
-
-#include <glm/gtc/color_space.hpp>
 #include <span>
+
+#include "importer/meshes/triangulate.h"
+#include "importer/text.h"
 
 namespace splatlight::importer::assimp {
 
-Mesh convert_mesh(const aiMesh& source, bool with_normals, bool with_colors) {
+Mesh convert_mesh(const aiMesh& source, Output& output) {
   Mesh mesh;
-  mesh.triangles.reserve(source.mNumFaces);
-  for (const aiFace& face : std::span(source.mFaces, source.HasFaces() ? source.mNumFaces : 0)) {
-    if (face.mNumIndices == 3) {
-      mesh.triangles.emplace_back(face.mIndices[0], face.mIndices[1], face.mIndices[2]);
+  const auto copy = [&]<class T>(std::vector<T>& values, const auto* from) {
+    if (from != nullptr) values.resize(source.mNumVertices);
+    for (size_t i = 0; i < values.size(); ++i) {
+      for (int k = 0; k < T::length(); ++k) values[i][k] = from[i][k];
     }
-  }
-  if (mesh.triangles.empty()) return mesh;
-
-  const auto for_each_attribute = [&](auto visit) {
-    const auto visit_present = [&](auto& values, const auto* from) {
-      if (from != nullptr) visit(values, from);
-    };
-    visit_present(mesh.positions, source.mVertices);
-    if (with_normals) visit_present(mesh.normals, source.mNormals);
-    if (with_colors) visit_present(mesh.colors, source.mColors[0]);
-    for (const int set : {0, 1}) visit_present(mesh.uvs[set], source.mTextureCoords[set]);
   };
-  std::vector<meshopt_Stream> streams;
-  for_each_attribute([&](auto& values, const auto* from) {
-    streams.push_back({from, sizeof(values[0]), sizeof(*from)});
-  });
-  auto* indices = &mesh.triangles[0].x;
-  const size_t corners = 3 * mesh.triangles.size();
-  std::vector<unsigned> remap(source.mNumVertices);
-  const size_t vertices = meshopt_generateVertexRemapMulti(
-      remap.data(), indices, corners, remap.size(), streams.data(), streams.size());
-  meshopt_remapIndexBuffer(indices, indices, corners, remap.data());
-  for_each_attribute([&]<class T>(std::vector<T>& values, const auto* from) {
-    values.resize(vertices);
-    for (size_t i = 0; i < remap.size(); ++i) {
-      if (remap[i] == ~0U) continue;
-      for (int k = 0; k < T::length(); ++k) values[remap[i]][k] = from[i][k];
+  copy(mesh.positions, source.mVertices);
+  copy(mesh.normals, source.mNormals);
+  copy(mesh.colors, source.mColors[0]);
+  for (const int set : {0, 1}) copy(mesh.uvs[set], source.mTextureCoords[set]);
+  for (const aiFace& face : std::span(source.mFaces, source.HasFaces() ? source.mNumFaces : 0)) {
+    const std::span<const uint32_t> indices(face.mIndices, face.mNumIndices);
+    for (const uint32_t index : indices) {
+      if (index >= mesh.positions.size()) fail("the vertex index {} is out of range", index);
     }
-  });
-
-  for (auto& uvs : mesh.uvs) {
-    for (Vec2& uv : uvs) uv.y = 1 - uv.y;
+    if (indices.empty()) fail("a face has no vertices: the file is damaged or truncated");
+    if (indices.size() < 3) output.warn("points and lines are left out");
+    triangulate(mesh.positions, indices, mesh.triangles);
   }
-  for (Vec4& color : mesh.colors) color = glm::convertSRGBToLinear(clamp(color, 0.F, 1.F));
+  if (source.HasBones() || source.mNumAnimMeshes > 0) {
+    output.warn("skins and blend shapes are left out: meshes are shown undeformed");
+  }
   return mesh;
 }
 

@@ -3,11 +3,11 @@
 
 #include <assimp/mesh.h>
 
-#include "core/scene/description.h"
+#include "importer/output.h"
 
 namespace splatlight::importer::assimp {
 
-/// Keeps only triangles, and merges equal vertices, which Assimp repeats for every face.
-Mesh convert_mesh(const aiMesh& source, bool with_normals, bool with_colors);
+/// Cuts polygons into triangles, and keeps all else as it is. Throws BadInput.
+Mesh convert_mesh(const aiMesh& source, Output& output);
 
 }  // namespace splatlight::importer::assimp

@@ -5,9 +5,10 @@
 
 #include <climits>
 #include <cmath>
-#include <cstring>
 #include <nlohmann/json.hpp>
 #include <set>
+
+#include "importer/bytes.h"
 
 namespace splatlight::importer::gltf {
 namespace {
@@ -22,12 +23,7 @@ struct Chunks {
   std::string_view binary{};
 };
 
-uint32_t word_at(std::string_view bytes, size_t offset) {
-  if (bytes.size() < offset + 4) fail("the file is truncated");
-  uint32_t word = 0;
-  std::memcpy(&word, bytes.data() + offset, 4);
-  return word;
-}
+constexpr auto word_at = number_at<uint32_t>;
 
 Chunks split(std::string_view file) {
   if (!file.starts_with("glTF")) return {file};
@@ -93,6 +89,36 @@ void check_integers(json& value, const std::string& key) {
   value = is_size ? json(static_cast<uint64_t>(number)) : json(static_cast<int>(number));
 }
 
+/// tinygltf ignores a transform that it cannot read. JavaScript writes NaN as null.
+void check_transforms(const json& nodes, Output& output) {
+  static const std::map<std::string, size_t> sizes = {
+      {"translation", 3}, {"rotation", 4}, {"scale", 3}, {"matrix", 16}};
+  for (size_t i = 0; i < nodes.size(); ++i) {
+    for (const auto& [key, size] : sizes) {
+      const auto value = nodes.at(i).find(key);
+      if (value == nodes[i].end()) continue;
+      if (value->empty()) {
+        output.warn(fmt::format("the {} of node {} is {}, and is left out", key, i, value->dump()));
+      } else if (!value->is_array() || value->size() != size ||
+                 !std::all_of(value->begin(), value->end(), std::mem_fn(&json::is_number))) {
+        fail("the {} of node {} must be {} numbers, not {}", key, i, size,
+             printable(value->dump(), 200));
+      }
+    }
+  }
+}
+
+/// The same happens to colours and to the transforms of textures.
+void warn_of_nulls(const json& value, const std::string& path, Output& output) {
+  if (!value.is_structured() || path.ends_with("/extras")) return;
+  if (value.is_array() && std::find(value.begin(), value.end(), nullptr) != value.end()) {
+    return output.warn(fmt::format("{} holds a null, and is left out", path));
+  }
+  for (const auto& child : value.items()) {
+    warn_of_nulls(child.value(), path + "/" + child.key().substr(0, 40), output);
+  }
+}
+
 /// Moves out of the JSON what tinygltf must not see.
 void take_sources(json& root, std::string_view binary, Files& files, Document& document) {
   for (const json& buffer : root["buffers"]) {
@@ -131,7 +157,7 @@ File Document::resolve(const std::string& uri, Files& files,
   return {"", decoded.back()};
 }
 
-Document parse(std::string_view file, Files& files) {
+Document parse(std::string_view file, Files& files, Output& output) {
   const Chunks chunks = split(file);
   Document document;
   std::string text;
@@ -141,6 +167,8 @@ Document parse(std::string_view file, Files& files) {
     const std::string version = root.at("asset").at("version");
     if (!version.starts_with("2")) fail("glTF version {} is not supported", version);
     check_integers(root, "");
+    check_transforms(root["nodes"], output);
+    for (const char* part : {"materials", "extensions"}) warn_of_nulls(root[part], part, output);
     take_sources(root, chunks.binary, files, document);
     text = root.dump();
   } catch (const json::exception& error) {

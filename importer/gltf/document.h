@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "importer/files.h"
+#include "importer/output.h"
 #include "importer/text.h"
 
 namespace splatlight::importer::gltf {
@@ -42,7 +42,7 @@ struct Document {
 };
 
 /// Leaves `views` empty, since `buffers` may be missing.
-Document parse(std::string_view file, Files& files);
+Document parse(std::string_view file, Files& files, Output& output);
 
 /// Fills `views`, and undoes meshopt's compression.
 void load_views(Document& document);

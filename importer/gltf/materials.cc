@@ -14,6 +14,9 @@ using Slot = v1::Texture* (v1::Material::*)();
 /// What a non-metal with an index of refraction of 1.5 reflects head-on.
 constexpr float kDefaultReflectance = 0.04F;
 
+constexpr const char* kSpecularGlossiness = "KHR_materials_pbrSpecularGlossiness";
+constexpr const char* kBasis = "KHR_texture_basisu";
+
 v1::Texture::Wrap wrap_mode(int mode) {
   if (mode == TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE) return v1::Texture::WRAP_CLAMP;
   if (mode == TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT) return v1::Texture::WRAP_MIRROR;
@@ -42,7 +45,7 @@ class MaterialReader {
     materials_.needs.emplace_back();
     read_core(source);
     read_extensions(source.extensions);
-    read_specular_glossiness({source.extensions, "KHR_materials_pbrSpecularGlossiness"});
+    read_specular_glossiness({source.extensions, kSpecularGlossiness});
     materials_.needs.back().tangents = material_->has_normal_texture();
   }
 
@@ -50,7 +53,10 @@ class MaterialReader {
 
  private:
   void read_core(const tinygltf::Material& source) {
-    const tinygltf::PbrMetallicRoughness& pbr = source.pbrMetallicRoughness;
+    // Beside specular and glossiness, it is only a fallback for other programs.
+    const tinygltf::PbrMetallicRoughness pbr = source.extensions.contains(kSpecularGlossiness)
+                                                   ? tinygltf::PbrMetallicRoughness()
+                                                   : source.pbrMetallicRoughness;
     set_base_color(vector_or(pbr.baseColorFactor, Vec4(1)));
     material_->set_metallic(pbr.metallicFactor);
     material_->set_roughness(pbr.roughnessFactor);
@@ -114,7 +120,6 @@ class MaterialReader {
     material_->set_roughness(1 - source["glossinessFactor"].number(1));
     set(material_->mutable_specular_color(),
         source["specularFactor"].vector(Rgb(1)) / kDefaultReflectance);
-    material_->clear_metallic_roughness_texture();
     attach(&v1::Material::mutable_base_color_texture, source["diffuseTexture"]);
 
     const Properties both = source["specularGlossinessTexture"];
@@ -149,6 +154,13 @@ class MaterialReader {
     const int image = source.source != -1
                           ? source.source
                           : Properties(source.extensions, "EXT_texture_webp")["source"].integer();
+    if (image == -1 && source.extensions.contains(kBasis)) {
+      const std::string fault =
+          fmt::format("texture {} is only given by {}, which is not supported", index, kBasis);
+      if (std::ranges::count(document_.model.extensionsRequired, kBasis) > 0)
+        fail("{}: {}", fault, kHowToConvertKtx);
+      return output_.warn(fmt::format("{}, and is left out: {}", fault, kHowToConvertKtx));
+    }
     if (image == -1) {
       return output_.warn(fmt::format("texture {} has no usable image, and is left out", index));
     }

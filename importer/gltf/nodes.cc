@@ -45,7 +45,7 @@ glm::dmat4 local_transform(const tinygltf::Node& node) {
 }
 
 NodeTree::NodeTree(const tinygltf::Model& model)
-    : parents(model.nodes.size(), -1), transforms(model.nodes.size()) {
+    : parents(model.nodes.size(), -1), transforms(model.nodes.size()), hidden(model.nodes.size()) {
   const int count = static_cast<int>(model.nodes.size());
   for (int i = 0; i < count; ++i) {
     for (const int child : model.nodes[i].children) {
@@ -62,7 +62,10 @@ NodeTree::NodeTree(const tinygltf::Model& model)
   if (shown.size() != model.nodes.size()) fail("the nodes form a cycle");
   for (const int i : shown) {
     transforms[i] = local_transform(model.nodes[i]);
-    if (parents[i] != -1) transforms[i] = transforms[parents[i]] * transforms[i];
+    hidden[i] = Properties(model.nodes[i].extensions, "KHR_node_visibility")["visible"].is_false();
+    if (parents[i] == -1) continue;
+    transforms[i] = transforms[parents[i]] * transforms[i];
+    if (hidden[parents[i]]) hidden[i] = true;
   }
   if (!model.scenes.empty()) {
     shown = depth_first(model, at(model.scenes, std::max(model.defaultScene, 0), "scene").nodes);

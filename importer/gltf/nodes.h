@@ -23,6 +23,7 @@ glm::dmat4 local_transform(const tinygltf::Node& node);
 struct NodeTree {
   std::vector<int> parents;            ///< -1 for a root.
   std::vector<glm::dmat4> transforms;  ///< To the world, at rest.
+  std::vector<bool> hidden;            ///< By KHR_node_visibility, its own or an ancestor's.
   std::vector<int> shown;              ///< The default scene's nodes, depth first.
 
   /// Throws BadInput unless the nodes form trees.

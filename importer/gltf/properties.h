@@ -36,6 +36,9 @@ class Properties {
   [[nodiscard]] int integer(int fallback = -1) const {
     return value_ != nullptr && value_->IsInt() ? value_->Get<int>() : fallback;
   }
+  [[nodiscard]] bool is_false() const {
+    return value_ != nullptr && value_->IsBool() && !value_->Get<bool>();
+  }
   [[nodiscard]] std::string text() const {
     return value_ != nullptr ? value_->Get<std::string>() : "";
   }

@@ -8,6 +8,7 @@
 #include "importer/gltf/animation.h"
 #include "importer/gltf/primitive.h"
 #include "importer/gltf/properties.h"
+#include "importer/optics.h"
 #include "importer/protocol/values.h"
 
 namespace splatlight::importer {
@@ -30,6 +31,8 @@ void check_extensions(const tinygltf::Model& model, Output& output) {
                                                    "KHR_materials_unlit",
                                                    "KHR_materials_volume",
                                                    "KHR_mesh_quantization",
+                                                   "KHR_node_visibility",
+                                                   "KHR_texture_basisu",
                                                    "KHR_texture_transform",
                                                    "KHR_xmp",
                                                    "KHR_xmp_json_ld"};
@@ -43,9 +46,7 @@ void check_extensions(const tinygltf::Model& model, Output& output) {
 
 v1::Camera place_camera(const tinygltf::Camera& source, const glm::dmat4& transform) {
   v1::Camera camera;
-  set(camera.mutable_position(), transform[3]);
-  set(camera.mutable_target(), transform[3] - normalize(transform[2]));
-  set(camera.mutable_up(), normalize(transform[1]));
+  place(camera, transform);
   if (source.type == "orthographic") {
     camera.set_projection(v1::Camera::PROJECTION_ORTHOGRAPHIC);
     camera.set_ortho_height(2 * std::abs(source.orthographic.ymag));
@@ -65,12 +66,14 @@ class SceneReader {
   void read() {
     for (const int index : tree_.shown) {
       const tinygltf::Node& node = model_.nodes[index];
-      if (node.mesh != -1) add_instances(index);
       if (node.camera != -1) add_camera(index);
+      if (tree_.hidden[index]) continue;
+      if (node.mesh != -1) add_instances(index);
       if (const Properties light(node.extensions, "KHR_lights_punctual"); light) {
         add_light(at(model_.lights, light["light"].integer(), "light"), tree_.transforms[index]);
       }
     }
+    output_.assume(gltf_light_units(model_.asset.generator, lights_));
     if (model_.scenes.size() > 1) output_.warn("scenes other than the default one are left out");
     if (!model_.animations.empty() && output_.scene().walkthrough().empty()) {
       output_.warn("animations are left out: the model is shown at rest");
@@ -105,9 +108,8 @@ class SceneReader {
       const size_t material =
           primitive.material != -1 ? primitive.material : model_.materials.size();
       decode_draco(document_, primitive);
-      const Mesh mesh =
-          read_primitive(document_, primitive, materials_.needs[material], deformation);
-      meshes.push_back(output_.add_mesh(mesh, name, material));
+      Mesh mesh = read_primitive(document_, primitive, materials_.needs[material], deformation);
+      meshes.push_back(output_.add_mesh(std::move(mesh), name, material));
     }
     return meshes;
   }
@@ -155,8 +157,8 @@ class SceneReader {
     if (source.type == "spot") light.set_type(v1::Light::TYPE_SPOT);
     if (source.type == "directional") light.set_type(v1::Light::TYPE_DIRECTIONAL);
     set(light.mutable_intensity(), vector_or(source.color, glm::dvec3(1)) * source.intensity);
-    set(light.mutable_position(), transform[3]);
-    set(light.mutable_direction(), -transform[2]);
+    lights_.push_back({source.intensity, source.type == "directional"});
+    place(light, transform);
     light.set_range(source.range);
     light.set_inner_cone_degrees(glm::degrees(source.spot.innerConeAngle));
     light.set_outer_cone_degrees(glm::degrees(source.spot.outerConeAngle));
@@ -167,6 +169,7 @@ class SceneReader {
   const Materials& materials_;
   Output& output_;
   const NodeTree tree_{model_};
+  std::vector<GltfLight> lights_;
   /// What has been sent for a mesh, a skin and morph weights.
   std::map<std::tuple<int, int, std::vector<double>>, std::vector<uint32_t>> meshes_;
 };
@@ -175,7 +178,7 @@ class SceneReader {
 }  // namespace gltf
 
 void read_gltf(const File& main, Files& files, Output& output) {
-  gltf::Document document = gltf::parse(*main.bytes, files);
+  gltf::Document document = gltf::parse(*main.bytes, files, output);
   gltf::check_extensions(document.model, output);
   const gltf::Materials materials = gltf::read_materials(document, files, output);
   files.check_complete();

@@ -2,17 +2,20 @@
 
 #include <dlfcn.h>
 #include <stb/stb_image.h>
+#include <webp/demux.h>
 
 #include <climits>
 #include <cstdio>
 #include <filesystem>
 
 #include "importer/images/openimageio.h"
+#include "importer/images/radiance.h"
 #include "importer/text.h"
 
 namespace splatlight::importer {
 namespace {
 
+constexpr float kLargestHalf = 65504;
 constexpr uint64_t kMaxPixelsOfOneImage = uint64_t{1} << 28;
 
 auto* load_openimageio() {
@@ -24,16 +27,44 @@ auto* load_openimageio() {
 }
 
 template <class Pixel>
-Raster<Pixel> decode_with_openimageio(const File& file, PixelFormat format, auto admit) {
+Raster<Pixel> decode_with_openimageio(const File& file, ImageRequest& request, auto admit) {
   static auto* const decode = load_openimageio();
   Raster<Pixel> raster;
-  const bool decoded = decode(*file.bytes, format, [&](uint32_t width, uint32_t height) {
+  request.allocate = [&](uint32_t width, uint32_t height) {
     admit(width, height);
     raster = Raster<Pixel>::allocate(width, height);
     return raster.memory.get();
-  });
-  if (!decoded) fail("image '{}' is damaged, or of an unknown format", file.name);
+  };
+  if (!decode(*file.bytes, request))
+    fail("image '{}' is damaged, or of an unknown format", file.name);
   return raster;
+}
+
+/// OpenImageIO would multiply the colours by alpha. Of an animation, it takes the first frame.
+Texels decode_webp(const File& file, auto admit) {
+  const WebPData data{reinterpret_cast<const uint8_t*>(file.bytes->data()), file.bytes->size()};
+  const std::unique_ptr<WebPDemuxer, decltype(&WebPDemuxDelete)> frames(WebPDemux(&data),
+                                                                        WebPDemuxDelete);
+  WebPIterator frame;
+  if (frames && WebPDemuxGetFrame(frames.get(), 1, &frame)) {
+    admit(frame.width, frame.height);
+    Texels texels = Texels::allocate(frame.width, frame.height);
+    if (WebPDecodeRGBAInto(frame.fragment.bytes, frame.fragment.size, &texels.pixels()[0].r,
+                           texels.pixels().size_bytes(), 4 * frame.width) != nullptr) {
+      return texels;
+    }
+  }
+  fail("image '{}' is damaged or truncated", file.name);
+}
+
+void check_supported(const File& file) {
+  const auto has = [&](size_t at, std::string_view mark) {
+    return file.bytes->substr(0, at + mark.size()).ends_with(mark);
+  };
+  if (has(1, "KTX "))
+    fail("image '{}' is KTX, which is not supported: {}", file.name, kHowToConvertKtx);
+  if (has(4, "ftypavi"))
+    fail("image '{}' is AVIF, which is not supported: convert it to PNG or WebP", file.name);
 }
 
 /// stb_image takes a file to go on with zeros. Here it really does, so that the place where
@@ -76,22 +107,39 @@ void Decoder::admit(const File& file, uint64_t width, uint64_t height) {
 
 Texels Decoder::texture(const File& file) {
   if (!file.bytes) fail("image '{}' is missing", file.name);
+  check_supported(file);
+  const auto admit_size = [&](auto... sides) { admit(file, sides...); };
+  if (file.bytes->starts_with("RIFF")) return decode_webp(file, admit_size);
   const auto* data = reinterpret_cast<const stbi_uc*>(file.bytes->data());
   const int size = static_cast<int>(std::min<size_t>(file.bytes->size(), INT_MAX));
   int width = 0;
   int height = 0;
   if (stbi_is_hdr_from_memory(data, size) ||
       !stbi_info_from_memory(data, size, &width, &height, nullptr)) {
-    return decode_with_openimageio<glm::u8vec4>(file, PixelFormat::kRgbaBytes,
-                                                [&](auto... sides) { admit(file, sides...); });
+    ImageRequest request{PixelFormat::kRgbaBytes};
+    return decode_with_openimageio<glm::u8vec4>(file, request, admit_size);
   }
   admit(file, std::abs(width), std::abs(height));  // A top-down BMP's height is negative.
   return decode_with_stb(file);
 }
 
 Raster<Rgb> Decoder::environment(const File& file) {
-  return decode_with_openimageio<Rgb>(file, PixelFormat::kLinearRgbFloats,
-                                      [&](auto... sides) { admit(file, sides...); });
+  check_supported(file);
+  const auto admit_size = [&](auto... sides) { admit(file, sides...); };
+  ImageRequest request{PixelFormat::kLinearRgbFloats};
+  if (RadianceFile::is_one(*file.bytes)) {
+    const RadianceFile radiance(*file.bytes);
+    const std::string plain = radiance.plain();
+    return radiance.interpret(
+        decode_with_openimageio<Rgb>({file.name, plain}, request, admit_size));
+  }
+  Raster<Rgb> map = decode_with_openimageio<Rgb>(file, request, admit_size);
+  if (request.is_cube) fail("cube maps are not supported: convert it with `exrenvmap -l`");
+  const glm::mat3 conversion = to_rgb(request.primaries);
+  if (conversion == glm::mat3(1)) return map;
+  // One infinite channel would make the others NaN.
+  for (Rgb& pixel : map.pixels()) pixel = conversion * mix(pixel, Rgb(kLargestHalf), isinf(pixel));
+  return map;
 }
 
 }  // namespace splatlight::importer

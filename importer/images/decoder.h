@@ -12,6 +12,10 @@ namespace splatlight::importer {
 
 using Texels = Raster<glm::u8vec4>;
 
+inline constexpr std::string_view kHowToConvertKtx =
+    "convert a glTF file with `gltf-transform ktxdecompress IN.glb OUT.glb`, or one image with "
+    "`ktx extract`";
+
 /// Counts pixels against the limit before it decodes them. Safe to call from several threads.
 class Decoder {
  public:

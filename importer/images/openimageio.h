@@ -6,13 +6,21 @@
 #include <functional>
 #include <string_view>
 
+#include "importer/images/primaries.h"
+
 namespace splatlight::importer {
 
 enum class PixelFormat : uint8_t { kRgbaBytes, kLinearRgbFloats };
 
-/// Decodes into the memory that `allocate` returns. False if the file is damaged or no image.
-extern "C" bool splatlight_decode_image(
-    std::string_view file, PixelFormat format,
-    const std::function<void*(uint32_t width, uint32_t height)>& allocate);
+struct ImageRequest {
+  PixelFormat format;
+  std::function<void*(uint32_t width, uint32_t height)> allocate{};  ///< Where the pixels go.
+  // What the file says of them.
+  Primaries primaries = kSrgb;
+  bool is_cube = false;
+};
+
+/// False if the file is damaged or no image.
+extern "C" bool splatlight_decode_image(std::string_view file, ImageRequest& request);
 
 }  // namespace splatlight::importer

@@ -47,7 +47,7 @@ size_t build(Imported& imported, const SceneSubmission& scene, const Limits& lim
   const std::vector<InputFile> files = open_files(scene.files, caller, lease);
   LoadedScene loaded = run_importer(files, limits, lease, [&](const LoadOptions& options) {
     return load_scene(files.front(), {files.begin() + 1, files.end()}, scene.allow_missing_textures,
-                      options);
+                      options, scene.light_scale);
   });
   lease.resize(Model::estimate_bytes(loaded.model));
   imported.model = std::make_shared<const Model>(std::move(loaded.model), lease.control());

@@ -178,7 +178,10 @@ void SceneAssembler::assign_materials() {
     require(!material || *material < given, "mesh '{}' uses material {}, but there are {}",
             mesh_notes_[i].name, material.value_or(0), given);
     if (!material) model.materials.resize(given + 1);
-    model.meshes[i].material = material.value_or(given);
+    Mesh& mesh = model.meshes[i];
+    mesh.material = material.value_or(given);
+    // The map that they were made for may have been left out since.
+    if (!model.materials[mesh.material].normal_texture) mesh.tangents = std::vector<Vec4>();
   }
 }
 

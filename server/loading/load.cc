@@ -148,7 +148,7 @@ size_t bytes_of(const v1::Scene& part) {
 size_t estimate_importer_bytes(const std::vector<InputFile>& files, const LoadLimits& limits) {
   // Assimp keeps a vertex for each corner and an array for each face, and several copies of those.
   static const std::map<std::string, size_t> growths = {
-      {".dae", 10}, {".fbx", 10}, {".obj", 10}, {".ply", 6}, {".stl", 6}};
+      {".dae", 10}, {".fbx", 10}, {".obj", 5}, {".ply", 6}, {".stl", 6}};
   size_t bytes = size_t{16} << 20;
   for (const InputFile& file : files) {
     const auto growth = growths.find(extension_of(file.name));
@@ -158,11 +158,13 @@ size_t estimate_importer_bytes(const std::vector<InputFile>& files, const LoadLi
 }
 
 LoadedScene load_scene(const InputFile& main, const std::vector<InputFile>& assets,
-                       bool allow_missing_textures, const LoadOptions& options) {
+                       bool allow_missing_textures, const LoadOptions& options,
+                       std::optional<float> light_scale) {
   std::vector<InputFile> files{main};
   files.insert(files.end(), assets.begin(), assets.end());
   importer::Request request;
   request.set_allow_missing_textures(allow_missing_textures);
+  if (light_scale) request.set_light_scale(*light_scale);
   SceneAssembler assembler(options.limits);
   LoadedScene scene;
   run_importer(request, files, options, [&](const Piece& piece, ArrayReader& arrays) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -57,7 +58,8 @@ size_t estimate_importer_bytes(const std::vector<InputFile>& files, const LoadLi
 
 /// These throw what "server/errors.h" declares. They are safe to call from several threads.
 LoadedScene load_scene(const InputFile& main, const std::vector<InputFile>& assets,
-                       bool allow_missing_textures, const LoadOptions& options);
+                       bool allow_missing_textures, const LoadOptions& options,
+                       std::optional<float> light_scale = {});
 EnvironmentDescription load_environment(const InputFile& map, const LoadOptions& options);
 
 /// Checks a camera and fills in its defaults, except that `aspect` stays 0. Throws BadInput.

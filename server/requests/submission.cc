@@ -38,16 +38,18 @@ void forget_stem(v1::File& file) {
 }
 
 void check_radiance(float value, std::string_view what) {
-  require(value >= 0 && value <= kMaxRadiance, "the environment's {} is {}, outside 0 to {}", what,
-          value, kMaxRadiance);
+  require(value >= 0 && value <= kMaxRadiance, "{} is {}, outside 0 to {}", what, value,
+          kMaxRadiance);
 }
 
 v1::Environment checked_environment(v1::Environment environment) {
   environment.DiscardUnknownFields();
   if (!environment.has_strength()) environment.set_strength(1);
-  check_radiance(environment.strength(), "strength");
+  check_radiance(environment.strength(), "the environment's strength");
   const v1::Color& color = environment.color();
-  for (const float channel : {color.r(), color.g(), color.b()}) check_radiance(channel, "colour");
+  for (const float channel : {color.r(), color.g(), color.b()}) {
+    check_radiance(channel, "the environment's colour");
+  }
   if (!std::isfinite(environment.rotation_degrees())) {
     throw BadInput("the environment's rotation is not finite");
   }
@@ -101,6 +103,11 @@ SceneSubmission check_scene(const v1::SceneFiles& scene) {
   v1::SceneFiles canonical;
   forget_stem(*canonical.mutable_main() = submission.files.front());
   canonical.set_allow_missing_textures(scene.allow_missing_textures());
+  if (scene.has_light_scale()) {
+    check_radiance(scene.light_scale(), "the light scale");
+    submission.light_scale = scene.light_scale();
+    canonical.set_light_scale(scene.light_scale());
+  }
   for (const auto& [name, asset] : assets) {
     submission.files.push_back(*canonical.add_assets() = asset);
   }

@@ -1,6 +1,7 @@
 // Checks what a client submits, and names it by a digest that equal submissions share.
 #pragma once
 
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -15,6 +16,7 @@ struct SceneSubmission {
   std::string digest;
   std::vector<v1::File> files;  ///< The main one, then the assets by name.
   bool allow_missing_textures = false;
+  std::optional<float> light_scale{};
   std::set<std::string> not_found{};  ///< No part of the digest.
 };
 

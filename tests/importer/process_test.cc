@@ -109,7 +109,7 @@ TEST(ImporterProcess, ItsEstimateFollowsTheFormatUpToItsCap) {
   };
   EXPECT_EQ(mebibytes("a.glb"), 16 + 2 + 2);
   EXPECT_EQ(mebibytes("a.ply"), 16 + 6 + 2);
-  EXPECT_EQ(mebibytes("A.OBJ"), 16 + 10 + 2);
+  EXPECT_EQ(mebibytes("A.OBJ"), 16 + 5 + 2);
   EXPECT_EQ(mebibytes("a.fbx", {.importer_memory = 21 << 20}), 21);
 }
 
@@ -123,6 +123,36 @@ TEST(Environment, ReadsRadianceFilesTopRowFirst) {
   EXPECT_THROW(load_environment(file("sky.hdr", hdr.substr(0, hdr.size() - 3)), {}), BadInput);
   EXPECT_THROW(load_environment(file("sky.hdr", hdr), {.limits = {.texture_pixels = 1}}),
                LimitExceeded);
+}
+
+/// Of one pixel for each of these powers of two.
+EnvironmentDescription radiance(const std::string& header, const std::vector<int>& powers) {
+  std::string text = "#?RADIANCE\n" + header + "\n";
+  for (const int power : powers) text += "\x80\x80\x80" + std::string(1, char(129 + power));
+  return load_environment(file("sky.hdr", text), {});
+}
+
+TEST(Environment, RadianceFilesAreTurnedUpright) {
+  const std::map<std::string, std::vector<int>> orders = {
+      {"-Y 2 +X 3", {0, 1, 2, 3, 4, 5}}, {"-Y 2 -X 3", {2, 1, 0, 5, 4, 3}},
+      {"+Y 2 +X 3", {3, 4, 5, 0, 1, 2}}, {"+Y 2 -X 3", {5, 4, 3, 2, 1, 0}},
+      {"+X 3 -Y 2", {0, 3, 1, 4, 2, 5}}, {"+X 3 +Y 2", {3, 0, 4, 1, 5, 2}},
+      {"-X 3 -Y 2", {2, 5, 1, 4, 0, 3}}, {"-X 3 +Y 2", {5, 2, 4, 1, 3, 0}}};
+  for (const auto& [size, stored] : orders) {
+    const EnvironmentDescription map = radiance("\n" + size, stored);
+    ASSERT_EQ(map.width, 3) << size;
+    for (int i = 0; i < 6; ++i) EXPECT_NEAR(std::log2(map.pixels.at(i).g), i, 0.02) << size;
+  }
+}
+
+TEST(Environment, RadianceHeadersChangeTheColours) {
+  const auto pixel = [](const std::string& header) {
+    return radiance(header + "\n\n-Y 1 +X 1", {0}).pixels.at(0);
+  };
+  EXPECT_THAT(pixel("EXPOSURE=2\nEXPOSURE= 2.0\n\tEXPOSURE=9\nCOLORCORR=1 0.5 0.25"),
+              is_near({0.25, 0.5, 1}, 0.01));
+  EXPECT_THAT(pixel("EXPOSURE=0\nPRIMARIES=0 0 0 0 0 0 0 0"), is_near({1, 1, 1}, 0.01));
+  EXPECT_THAT(pixel("FORMAT=32-bit_rle_xyze"), is_near({1.205, 0.948, 0.909}, 0.01));
 }
 
 }  // namespace

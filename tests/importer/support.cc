@@ -116,4 +116,12 @@ std::vector<WorldPoint> corners(const LoadedScene& scene) {
   return points;
 }
 
+std::vector<double> areas(const LoadedScene& scene) {
+  const std::vector<WorldPoint> p = corners(scene);
+  std::vector<double> all;
+  for (size_t i = 0; i < p.size(); i += 3)
+    all.push_back(cross(p[i + 1] - p[i], p[i + 2] - p[i]).z / 2);
+  return all;
+}
+
 }  // namespace splatlight::server

@@ -59,8 +59,15 @@ std::vector<std::string> missing_names(const InputFile& main, const std::vector<
 /// The corners of all triangles, in the world.
 std::vector<WorldPoint> corners(const LoadedScene& scene);
 
+/// Of the triangles seen from +Z: negative for those that face away.
+std::vector<double> areas(const LoadedScene& scene);
+
 inline auto is_near(WorldPoint expected, double tolerance = 1e-4) {
   return testing::Truly([=](WorldPoint point) { return distance(point, expected) <= tolerance; });
+}
+
+inline auto is_the_triangle() {
+  return testing::ElementsAre(is_near({0, 0, 0}), is_near({1, 0, 0}), is_near({0, 1, 0}));
 }
 
 inline auto is_refused_for(const std::string& cause, const std::string& kind = "bad") {

@@ -1,28 +1,13 @@
-#include "importer/assimp/textures.h"
+#include "importer/phong/textures.h"
 
 #include <algorithm>
 
 #include "importer/text.h"
 
-namespace splatlight::importer::assimp {
+namespace splatlight::importer {
 namespace {
 
 using Texel = glm::u8vec4;
-
-v1::Texture::Wrap wrap_mode(aiTextureMapMode mode) {
-  if (mode == aiTextureMapMode_Clamp || mode == aiTextureMapMode_Decal)
-    return v1::Texture::WRAP_CLAMP;
-  return mode == aiTextureMapMode_Mirror ? v1::Texture::WRAP_MIRROR : v1::Texture::WRAP_UNSPECIFIED;
-}
-
-/// Assimp's v runs upwards, and ours downwards.
-void set_transform(v1::Texture& texture, const aiUVTransform& transform) {
-  const aiVector2D scale = transform.mScaling;
-  const aiVector2D offset = transform.mTranslation;
-  for (float n : {scale.x, 0.F, 0.F, scale.y, offset.x, 1 - scale.y - offset.y}) {
-    texture.add_transform(n);
-  }
-}
 
 Texels white() {
   Texels texels = Texels::allocate(1, 1);
@@ -56,34 +41,15 @@ bool holds_normals(const Texels& texels) {
 
 }  // namespace
 
-std::optional<Map> find_map(const aiMaterial& material,
-                            std::initializer_list<aiTextureType> types) {
-  for (const aiTextureType type : types) {
-    aiString path;
-    unsigned uv_set = 0;
-    std::array<aiTextureMapMode, 3> wrap{};
-    material.GetTexture(type, 0, &path, nullptr, &uv_set, nullptr, nullptr, wrap.data());
-    if (trim(path.C_Str()).empty()) continue;
-    Map map{path.C_Str(), {}};
-    map.texture.set_uv_set(uv_set == 1 ? 1 : 0);
-    map.texture.set_wrap_u(wrap_mode(wrap[0]));
-    map.texture.set_wrap_v(wrap_mode(wrap[1]));
-    aiUVTransform transform;
-    material.Get(AI_MATKEY_UVTRANSFORM(type, 0), transform);
-    set_transform(map.texture, transform);
-    return map;
+void Map::set_transform(Vec2 scale, Vec2 offset) {
+  for (float n : {scale.x, 0.F, 0.F, scale.y, offset.x, 1 - scale.y - offset.y}) {
+    texture.add_transform(n);
   }
-  return std::nullopt;
 }
 
 ImageRecipe Textures::recipe(const std::optional<Map>& map) {
   if (!map) return [](Decoder&) { return white(); };
-  // FBX and COLLADA embed whole image files, which Assimp gives a height of 0.
-  const aiTexture* embedded = scene_.GetEmbeddedTexture(map->name.c_str());
-  const File file =
-      embedded != nullptr && embedded->mHeight == 0
-          ? File{map->name, {{reinterpret_cast<const char*>(embedded->pcData), embedded->mWidth}}}
-          : files_.dispensable(map->name);
+  const File file = map->embedded ? File{map->name, map->embedded} : files_.dispensable(map->name);
   return [file](Decoder& decoder) { return decoder.texture(file); };
 }
 
@@ -132,4 +98,4 @@ v1::Texture Textures::metallic_roughness(const std::optional<Map>& metallic,
                });
 }
 
-}  // namespace splatlight::importer::assimp
+}  // namespace splatlight::importer

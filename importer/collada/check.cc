@@ -1,12 +1,8 @@
-#include "importer/assimp/collada.h"
-
-#include <map>
-#include <pugixml.hpp>
-#include <sstream>
-
+// Faults that Assimp does not survive.
+#include "importer/collada/document.h"
 #include "importer/text.h"
 
-namespace splatlight::importer::assimp {
+namespace splatlight::importer::collada {
 namespace {
 
 constexpr int kMaxNesting = 256;
@@ -31,7 +27,7 @@ class Checker {
     if (const uint64_t count = element.attribute("count").as_ullong(); count > file_size_) {
       fail("<{}> declares {} entries, in a file of {} bytes", name, count, file_size_);
     }
-    if (name == "p" || name == "v" || name == "vcount") {
+    if (name == "p" || name == "h" || name == "v" || name == "vcount") {
       for (std::string_view text = element.child_value(); !text.empty();) {
         const std::string_view word = take_word(text);
         const auto number = parse_number<int>(word);
@@ -64,16 +60,6 @@ class Checker {
 
 }  // namespace
 
-std::string tidy_collada(std::string_view file) {
-  pugi::xml_document document;
-  const pugi::xml_parse_result result =
-      document.load_buffer(file.data(), file.size(), pugi::parse_default | pugi::parse_trim_pcdata);
-  if (result.status == pugi::status_out_of_memory) throw std::bad_alloc();
-  if (!result) fail("damaged or truncated XML at byte {}: {}", result.offset, result.description());
-  Checker(file.size()).check(document.document_element());
-  std::ostringstream tidy;
-  document.save(tidy, "", pugi::format_raw);
-  return std::move(tidy).str();
-}
+void check(pugi::xml_node root, size_t file_size) { Checker(file_size).check(root); }
 
-}  // namespace splatlight::importer::assimp
+}  // namespace splatlight::importer::collada

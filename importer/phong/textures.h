@@ -1,9 +1,6 @@
-// The images of Assimp's materials, packed into the channels that glTF uses.
+// The images of older formats' materials, packed into the channels that glTF uses.
 #pragma once
 
-#include <assimp/scene.h>
-
-#include <initializer_list>
 #include <map>
 #include <optional>
 #include <string>
@@ -11,21 +8,21 @@
 
 #include "importer/output.h"
 
-namespace splatlight::importer::assimp {
+namespace splatlight::importer {
 
 struct Map {
   std::string name;
-  v1::Texture texture;  ///< All but its image.
-};
+  std::optional<std::string_view> embedded{};  ///< The image file, if the scene holds it.
+  v1::Texture texture{};                       ///< All but its image.
 
-/// The material's first map of any of these types.
-std::optional<Map> find_map(const aiMaterial& material, std::initializer_list<aiTextureType> types);
+  /// Takes them as older formats do, with v running upwards.
+  void set_transform(Vec2 scale, Vec2 offset);
+};
 
 /// Looks up each image as a texture asks for it. Of two maps, at least one is present.
 class Textures {
  public:
-  Textures(const aiScene& scene, Files& files, Output& output)
-      : scene_(scene), files_(files), output_(output) {}
+  Textures(Files& files, Output& output) : files_(files), output_(output) {}
 
   v1::Texture plain(const Map& map);
   v1::Texture normals(const Map& map);
@@ -41,11 +38,10 @@ class Textures {
   /// Textures with the same `key` share an image.
   v1::Texture share(const Map& map, const std::vector<std::string>& key, ImageRecipe recipe);
 
-  const aiScene& scene_;
   Files& files_;
   Output& output_;
   std::vector<ImageRecipe> images_;
   std::map<std::vector<std::string>, uint32_t> indices_;
 };
 
-}  // namespace splatlight::importer::assimp
+}  // namespace splatlight::importer
