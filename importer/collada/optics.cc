@@ -96,14 +96,16 @@ Optics take_optics(pugi::xml_node root, Output& output) {
   for (const pugi::xpath_node& source : root.select_nodes("library_lights/light")) {
     const auto light = read_light(source.node(), creator.starts_with("Blender"));
     if (light) defined[url(source.node())] = *light;
-    if (!light) output.warn("ambient and area lights are left out");
   }
   Optics used;
   for (const pugi::xpath_node& found :
        root.select_nodes(".//instance_camera | .//instance_light")) {
     pugi::xml_node node = found.parent();
     const auto definition = defined.find(found.node().attribute("url").value());
-    if (definition == defined.end()) continue;
+    if (definition == defined.end()) {
+      output.warn("ambient and area lights, and cameras in other files, are left out");
+      continue;
+    }
     const std::string mark = fmt::format("$splatlight optics {}", used.size());
     if (auto* camera = std::get_if<v1::Camera>(&(used[mark] = definition->second))) {
       if (const std::string name = node.attribute("name").value(); !name.empty())

@@ -72,7 +72,9 @@ v1::Camera read_camera(const Object& attribute, double unit, bool is_from_blende
   return camera;
 }
 
-std::optional<v1::Light> read_light(const Object& attribute) {
+std::optional<v1::Light> read_light(Object attribute, bool is_from_blender) {
+  // Blender mixes its cameras' defaults into its lights', which makes white ones grey.
+  if (is_from_blender) attribute.defaults = nullptr;
   const long type = std::lround(attribute.number("LightType", kPoint));
   if (type != kPoint && type != kDirectional && type != kSpot) return std::nullopt;
   v1::Light light;

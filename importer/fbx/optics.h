@@ -11,6 +11,6 @@ namespace splatlight::importer::fbx {
 v1::Camera read_camera(const Object& attribute, double unit, bool is_from_blender);
 
 /// Nothing for a light with an area or a volume.
-std::optional<v1::Light> read_light(const Object& attribute);
+std::optional<v1::Light> read_light(Object attribute, bool is_from_blender);
 
 }  // namespace splatlight::importer::fbx

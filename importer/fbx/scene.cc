@@ -110,7 +110,7 @@ void add_optics(const std::vector<assimp::Node>& nodes, const std::vector<const 
       place(camera, aimed(nodes[i].transform * kCameraAxes, object, places));
     }
     if (!object.is("Light") || nodes[i].is_hidden) continue;
-    if (const auto light = read_light(*object.attribute)) {
+    if (const auto light = read_light(*object.attribute, is_from_blender)) {
       place(*output.scene().add_lights() = *light,
             aimed(nodes[i].transform * kLightAxes, object, places));
     } else {

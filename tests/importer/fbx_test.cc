@@ -119,6 +119,8 @@ FBXHeaderExtension: {{ FBXVersion: 7400
 GlobalSettings: {{ Properties70: {{ P: "UnitScaleFactor", "double", "Number", "", 100 }} }}
 Definitions: {{ ObjectType: "NodeAttribute" {{ PropertyTemplate: "FbxCamera" {{ Properties70: {{
   P: "AspectWidth", "double", "Number", "", 400
+}} }} PropertyTemplate: "FbxLight" {{ Properties70: {{
+  P: "Color", "ColorRGB", "Color", "", 0.5,0.5,0.5
 }} }} }} }}
 Objects: {{
   Geometry: 1, "Geometry::a", "Mesh" {{
@@ -204,13 +206,14 @@ TEST(Fbx, CamerasAndLightsOfOneNameKeepTheirPlacesAndTargets) {
   EXPECT_FLOAT_EQ(glm::degrees(scene.model.lights[1].outer_cone), 30);
 }
 
-TEST(Fbx, BlendersLampsAreInWatts) {
-  for (const auto& [creator, lamp] : {std::pair(kBlender, 1 / (4 * kPi)), {"FBX SDK", 1}}) {
+TEST(Fbx, BlendersLampsAreInWattsAndWhiteByDefault) {
+  for (const auto& [creator, lamp, sun] :
+       {std::tuple(kBlender, 1 / (4 * kPi), 1.F), {"FBX SDK", 0.5F, 0.5F}}) {
     Fbx fbx(creator);
     for (const char* type : {"0", "1"}) fbx.optics("Light", {{"LightType", type}});
     const std::vector<PunctualLight> lights = fbx.read().model.lights;
     EXPECT_FLOAT_EQ(lights.at(0).intensity.r, lamp);
-    EXPECT_FLOAT_EQ(lights.at(1).intensity.r, 1);
+    EXPECT_FLOAT_EQ(lights.at(1).intensity.r, sun);
   }
 }
 
