@@ -41,12 +41,12 @@ add_library(splatlight_formats STATIC
   gltf/accessor.cc gltf/animation.cc gltf/document.cc gltf/draco.cc gltf/materials.cc
   gltf/nodes.cc gltf/primitive.cc gltf/scene.cc gltf/views.cc)
 # These touch every byte or vertex of a large file.
-set_source_files_properties(text.cc obj/obj.cc ply/table.cc meshes/polygons.cc meshes/tangents.cc
-  PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(stl.cc text.cc obj/obj.cc ply/table.cc
+  meshes/polygons.cc meshes/tangents.cc PROPERTIES COMPILE_OPTIONS -O2)
 target_compile_definitions(splatlight_formats PRIVATE GLM_ENABLE_EXPERIMENTAL
   IMAGE_MODULE="../lib/splatlight/$<TARGET_FILE_NAME:splatlight-import-images>")
 target_link_libraries(splatlight_formats PUBLIC splatlight_import_protocol splatlight_common
-  absl::strings meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::PARSERS
+  absl::hash absl::strings meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::PARSERS
   TBB::tbb ${CMAKE_DL_LIBS})
 
 add_executable(splatlight-import main.cc)

@@ -1,5 +1,5 @@
 // STL, binary or text. Its normals are those of its faces, when they are right at all.
-#include <utility>
+#include <absl/hash/hash.h>
 
 #include "importer/bytes.h"
 #include "importer/formats.h"
@@ -20,61 +20,70 @@ std::optional<Rgb> facet_color(uint16_t bits, bool is_materialise) {
   return is_materialise ? color : Rgb(color.b, color.g, color.r);
 }
 
-/// Makes a polygon of the positions from `first` on.
-void add_facet(uint32_t first, uint32_t color, Polygons& polygons, std::vector<Corner>& corners) {
-  corners.clear();
-  for (uint32_t i = first; i < polygons.positions.size(); ++i) {
-    corners.push_back({.position = i, .face_color = color});
+/// STL repeats a position for each facet around it. This stores most only once, and early.
+class Facets {
+ public:
+  explicit Facets(Polygons& polygons) : polygons_(polygons) {}
+
+  void add_corner(WorldPoint position, uint32_t color = kAbsent) {
+    std::vector<WorldPoint>& positions = polygons_.positions;
+    uint32_t& index = seen_[absl::HashOf(position.x, position.y, position.z) % kSlots];
+    if (index == kAbsent || positions[index] != position) {
+      index = positions.size();
+      positions.push_back(position);
+    }
+    corners_.push_back({.position = index, .face_color = color});
   }
-  polygons.add(corners);
-}
+
+  void end_facet() {
+    polygons_.add(corners_);
+    corners_.clear();
+  }
+
+ private:
+  static constexpr size_t kSlots = 1 << 16;  ///< Few, to stay in the processor's cache.
+
+  Polygons& polygons_;
+  std::vector<uint32_t> seen_ = std::vector(kSlots, kAbsent);  ///< The last position of each hash.
+  std::vector<Corner> corners_;
+};
 
 void read_binary(std::string_view file, Polygons& polygons) {
-  const std::string_view header = file.substr(0, kHeaderBytes);
-  const size_t mark = header.find("COLOR=");
-  const bool is_materialise = mark < kHeaderBytes - 13;
-  const auto byte = [&](size_t i) { return uint8_t(header[mark + 6 + i]) / 255.F; };
-  polygons.face_colors = {is_materialise ? Rgb(byte(0), byte(1), byte(2)) : Rgb(0.8F)};
+  const size_t mark = file.substr(0, kHeaderBytes - 8).find("COLOR=");
+  const bool is_materialise = mark != file.npos;
+  const Rgb plain =
+      is_materialise ? Rgb(number_at<glm::u8vec3>(file, mark + 6)) / 255.F : Rgb(0.8F);
   const auto color_at = [&](size_t at) {
     return facet_color(number_at<uint16_t>(file, at + kTriangleBytes - 2), is_materialise);
   };
   bool has_colors = false;
-  for (size_t at = kHeaderBytes; at < file.size(); at += kTriangleBytes)
-    has_colors |= color_at(at).has_value();
-
-  polygons.positions.reserve(file.size() / kTriangleBytes * 3);
-  std::vector<Corner> corners;
   for (size_t at = kHeaderBytes; at < file.size(); at += kTriangleBytes) {
+    has_colors |= color_at(at).has_value();
+  }
+  Facets facets(polygons);
+  for (size_t at = kHeaderBytes; at < file.size(); at += kTriangleBytes) {
+    const uint32_t color =
+        has_colors ? polygons.add_face_color(color_at(at).value_or(plain)) : kAbsent;
     for (int k = 1; k <= 3; ++k)
-      polygons.positions.emplace_back(number_at<Vec3>(file, at + k * sizeof(Vec3)));
-    uint32_t color = has_colors ? 0 : kAbsent;
-    if (const std::optional<Rgb> own = color_at(at)) {
-      color = polygons.face_colors.size();
-      polygons.face_colors.push_back(*own);
-    }
-    add_facet(polygons.positions.size() - 3, color, polygons, corners);
+      facets.add_corner(number_at<Vec3>(file, at + k * sizeof(Vec3)), color);
+    facets.end_facet();
   }
 }
 
 void read_text(std::string_view file, uint32_t material, Polygons& polygons) {
-  std::vector<Corner> corners;
+  Facets facets(polygons);
   size_t solids = 0;
-  uint32_t first = 0;
   std::string_view line;
+  const auto number = [&] { return parse_real(take_word(line)); };
   naming_lines("", file, line, [&] {
     for (std::string_view rest = file; !rest.empty();) {
       for (line = take_line(rest); !line.empty();) {
         const std::string keyword = take_keyword(line);
-        if (keyword == "solid" || keyword == "endsolid") {
-          polygons.begin_part(++solids, "", material);
-          if (line.find("endfacet") == line.npos) break;  // The name may be any words.
-        }
-        if (keyword == "vertex") {
-          WorldPoint& position = polygons.positions.emplace_back();
-          for (int k = 0; k < 3; ++k) position[k] = parse_real(take_word(line));
-        } else if (keyword == "endfacet") {
-          add_facet(std::exchange(first, polygons.positions.size()), kAbsent, polygons, corners);
-        }
+        if (keyword == "vertex") facets.add_corner({number(), number(), number()});
+        if (keyword == "endfacet") facets.end_facet();
+        if (keyword != "solid" && keyword != "endsolid") continue;
+        polygons.begin_part(++solids, "", material);
+        if (line.find("endfacet") == line.npos) break;  // The name may be any words.
       }
     }
   });

@@ -58,6 +58,11 @@ void Polygons::begin_part(size_t object, std::string_view name, uint32_t materia
   part_ = &parts_.try_emplace({object, material}, Part{std::string(name)}).first->second;
 }
 
+uint32_t Polygons::add_face_color(Rgb color) {
+  if (face_colors_.empty() || face_colors_.back() != color) face_colors_.push_back(color);
+  return face_colors_.size() - 1;
+}
+
 void Polygons::add(std::span<const Corner> polygon) {
   has_lines_ |= polygon.size() < 3;
   if (polygon.size() < 3) return;
@@ -93,7 +98,7 @@ Mesh Polygons::make_mesh(Part part, WorldPoint origin, Output& output) const {
   mesh.uvs[0] = gather(part.vertices, Vec2(0), [&](Corner c) { return entry(uvs, c.uv); });
   mesh.normals = gather(part.vertices, Vec3(0), [&](Corner c) { return entry(normals, c.normal); });
   mesh.colors = gather(part.vertices, Vec4(1), [&](Corner c) {
-    std::optional<Rgb> color = entry(face_colors, c.face_color);
+    std::optional<Rgb> color = entry(face_colors_, c.face_color);
     if (!color && c.position < vertex_colors.size()) color = vertex_colors[c.position];
     return color ? std::optional(Vec4(*color, 1)) : std::nullopt;
   });
@@ -113,7 +118,7 @@ void Polygons::send(PhongMaterials& materials, Output& output) && {
   if (parts_.empty()) fail("it has no triangles; points and lines cannot be rendered");
   if (has_lines_) output.warn("points and lines are left out");
   scale_to_one(vertex_colors);
-  scale_to_one(face_colors);
+  scale_to_one(face_colors_);
   const WorldPoint origin = origin_for(positions);
   output.add_images_during(materials.images(), [&] {
     uint32_t objects = 0;

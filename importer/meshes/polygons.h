@@ -28,12 +28,13 @@ class Polygons {
   std::vector<WorldPoint> positions;
   std::vector<Vec2> uvs;
   std::vector<Vec3> normals;
-  /// Colours are sRGB, up to 1 or all up to 255. These go with the first positions.
+  /// Of the first positions. Here and on faces, colours are sRGB, up to 1 or all up to 255.
   std::vector<std::optional<Rgb>> vertex_colors;
-  std::vector<Rgb> face_colors;
 
   /// Says what the following polygons belong to. `object` is any number that tells objects apart.
   void begin_part(size_t object, std::string_view name, uint32_t material);
+  /// Returns its index.
+  uint32_t add_face_color(Rgb color);
   void add(std::span<const Corner> polygon);
 
   /// Sends the meshes, and the materials' images. Throws BadInput.
@@ -51,6 +52,7 @@ class Polygons {
   [[nodiscard]] Mesh make_mesh(Part part, WorldPoint origin, Output& output) const;
 
   std::map<std::pair<size_t, uint32_t>, Part> parts_;
+  std::vector<Rgb> face_colors_;
   Part* part_ = nullptr;
   /// For each position, the vertex that last used it: most repeats are found without a search.
   std::vector<uint32_t> recent_;

@@ -95,7 +95,7 @@ class MeshReader {
     tables_.read(element, [&](const Row& row) {
       const bool has_uvs = uvs != -1 && row[uvs].size() == 2 * row[indices].size();
       use_texture(!has_uvs && !uv_ ? -1 : texture ? texture(row).x : 0);
-      if (has_colors) polygons_.face_colors.push_back(color.color(row));
+      const uint32_t face_color = has_colors ? polygons_.add_face_color(color.color(row)) : kAbsent;
       corners_.clear();
       for (size_t i = 0; i < row[indices].size(); ++i) {
         if (is_strip && row[indices][i] == -1) {
@@ -103,9 +103,8 @@ class MeshReader {
           continue;
         }
         const uint32_t index = to_index(row[indices][i]);
-        Corner& corner =
-            corners_.emplace_back(Corner{index, uv_ ? index : kAbsent, normal_ ? index : kAbsent});
-        if (has_colors) corner.face_color = polygons_.face_colors.size() - 1;
+        Corner& corner = corners_.emplace_back(
+            Corner{index, uv_ ? index : kAbsent, normal_ ? index : kAbsent, face_color});
         if (!has_uvs) continue;
         corner.uv = polygons_.uvs.size();
         polygons_.uvs.emplace_back(row[uvs][2 * i], row[uvs][2 * i + 1]);

@@ -1,4 +1,6 @@
 // PLY and STL.
+#include <rapidcheck.h>
+
 #include "tests/importer/support.h"
 
 namespace splatlight::server {
@@ -104,6 +106,20 @@ TEST(Ply, FacesKeepTheirOwnColours) {
     EXPECT_THAT(Rgb(mesh.colors.at(mesh.triangles.at(0)[k])), is_near({1, 0, 0}));
     EXPECT_THAT(Rgb(mesh.colors.at(mesh.triangles.at(1)[k])), is_near({0, 0, 1}));
   }
+}
+
+TEST(Ply, ChangedLettersNeverCrashTheImporter) {
+  const std::string whole = *square("property list uchar float texcoord\nproperty int texnumber\n",
+                                    "6 0 0 1 0 1 1 9", "0 -1")
+                                 .bytes;
+  EXPECT_TRUE(rc::check([&] {
+    std::string text = whole;
+    for (int i = 0; i < 2; ++i) {
+      text[*rc::gen::resize(100, rc::gen::inRange<size_t>(0, text.size()))] =
+          *rc::gen::elementOf(std::string("0149- \ne"));
+    }
+    RC_ASSERT(!outcome(file("a.ply", text)).starts_with("crash"));
+  }));
 }
 
 TEST(Ply, FacesKeepTheirOwnTexturesAndCoordinates) {
