@@ -39,7 +39,7 @@ double strength_of(GltfLight light, const LightUnits& units) {
 /// it into a float again. Without a conversion that proves nothing, and a round number must do.
 bool explains(const LightUnits& units, GltfLight light) {
   const double strength = strength_of(light, units);
-  if (!(strength > 0 && strength < 1e30)) return false;
+  if (strength <= 0 || strength > 1e30) return false;
   const bool is_converted = std::abs(strength / light.intensity - 1) > 1e-9;
   const float kept =
       is_converted ? strength : *parse_number<double>(fmt::format("{:.3g}", strength));

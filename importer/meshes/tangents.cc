@@ -8,6 +8,7 @@
 #include <map>
 #include <numeric>
 #include <span>
+#include <utility>
 
 #include "importer/protocol/channel.h"
 
@@ -64,6 +65,25 @@ std::vector<Vec4> face_tangents(const Mesh& mesh, const std::vector<Vec2>& uvs,
   return tangents;
 }
 
+/// The corners at which edges start, in such an order that those of one edge are neighbours.
+std::vector<uint32_t> sort_by_edge(const std::vector<uint32_t>& places, size_t vertices) {
+  const auto edge = [&](uint32_t corner) {
+    return std::minmax(places[corner], places[next(corner)]);
+  };
+  // By counting, and then within each vertex's few edges.
+  std::vector<uint32_t> starts(vertices + 1);
+  for (uint32_t corner = 0; corner < places.size(); ++corner) ++starts[edge(corner).first];
+  std::inclusive_scan(starts.begin(), starts.end(), starts.begin());
+  std::vector<uint32_t> corners(places.size());
+  for (uint32_t corner = 0; corner < places.size(); ++corner)
+    corners[--starts[edge(corner).first]] = corner;
+  for (size_t i = 0; i < vertices; ++i) {
+    std::ranges::sort(corners.begin() + starts[i], corners.begin() + starts[i + 1], {},
+                      [&](uint32_t corner) { return edge(corner).second; });
+  }
+  return corners;
+}
+
 /// For each corner, one that stands for its fan: the corners at one place that can be reached over
 /// shared edges, without a change of mirroring. A corner that does not count joins any fan there.
 std::vector<uint32_t> fans_of(const std::vector<uint32_t>& places, const std::vector<Vec4>& faces,
@@ -74,19 +94,13 @@ std::vector<uint32_t> fans_of(const std::vector<uint32_t>& places, const std::ve
     while (fans[corner] != corner) corner = fans[corner] = fans[fans[corner]];
     return corner;
   };
-  std::vector<std::array<uint32_t, 3>> edges;  // Its lower place, its higher one, its first corner.
   std::vector<uint32_t> any_corner(vertices, kNone);
-  for (uint32_t corner = 0; corner < places.size(); ++corner) {
-    if (faces[corner / 3].w == 0) continue;
-    const auto [low, high] = std::minmax(places[corner], places[next(corner)]);
-    edges.push_back({low, high, corner});
-    any_corner[places[corner]] = corner;
-  }
-  std::ranges::sort(edges);
-  for (size_t i = 1; i < edges.size(); ++i) {
-    const uint32_t a = edges[i - 1][2];
-    const uint32_t b = edges[i][2];
-    if (places[a] != places[next(b)] || places[b] != places[next(a)] ||
+  uint32_t last = kNone;
+  for (const uint32_t b : sort_by_edge(places, vertices)) {
+    if (faces[b / 3].w == 0) continue;
+    any_corner[places[b]] = b;
+    const uint32_t a = std::exchange(last, b);
+    if (a == kNone || places[a] != places[next(b)] || places[b] != places[next(a)] ||
         faces[a / 3].w != faces[b / 3].w) {
       continue;
     }
@@ -132,10 +146,11 @@ void add_tangents(Mesh& mesh, const v1::Texture& normal_map) {
   const std::vector<Vec4> faces = face_tangents(
       mesh, uvs, transform.size() == 6 ? glm::make_mat2(transform.data()) : glm::mat2(1));
   const std::vector<uint32_t> fans = fans_of(places_of(mesh, uvs), faces, uvs.size());
+  const std::vector<uint32_t> owners = part_fans(fans, mesh);
 
   // Faces count by their angle at the vertex, all as seen along its normal.
   const std::span<const uint32_t> indices(&mesh.triangles[0].x, fans.size());
-  std::vector<Vec3> sums(fans.size(), Vec3(0));
+  std::vector<Vec3> sums(owners.size(), Vec3(0));
   for (uint32_t corner = 0; corner < fans.size(); ++corner) {
     const Vec3 normal = unit_or(mesh.normals[indices[corner]], Vec3(0));
     const auto flat = [&](Vec3 v) { return unit_or(v - normal * dot(v, normal), Vec3(0)); };
@@ -143,11 +158,13 @@ void add_tangents(Mesh& mesh, const v1::Texture& normal_map) {
       return flat(mesh.positions[indices[to]] - mesh.positions[indices[corner]]);
     };
     const float cosine = dot(edge(next(corner)), edge(next(next(corner))));
-    sums[fans[corner]] += flat(faces[corner / 3]) * std::acos(std::clamp(cosine, -1.F, 1.F));
+    sums[indices[fans[corner]]] +=
+        flat(faces[corner / 3]) * std::acos(std::clamp(cosine, -1.F, 1.F));
   }
-  for (const uint32_t fan : part_fans(fans, mesh)) {
-    mesh.tangents.push_back(fan == kNone ? Vec4(0)
-                                         : Vec4(unit_or(sums[fan], Vec3(0)), faces[fan / 3].w));
+  mesh.tangents.reserve(owners.size());
+  for (const uint32_t fan : owners) {
+    mesh.tangents.push_back(
+        fan == kNone ? Vec4(0) : Vec4(unit_or(sums[indices[fan]], Vec3(0)), faces[fan / 3].w));
   }
 }
 
