@@ -1,10 +1,21 @@
 find_package(hwy REQUIRED)
 
+add_library(core_stage STATIC stage.cc)
+target_link_libraries(core_stage PUBLIC splatlight_core)
+
 splatlight_test(core_test
-  SOURCES guarantee_test.cc leaks_test.cc lights_test.cc materials_test.cc render_test.cc stage.cc
-  LIBRARIES splatlight_core hwy::hwy)
+  SOURCES guarantee_test.cc kernels_test.cc leaks_test.cc lights_test.cc materials_test.cc
+          math_test.cc render_test.cc solve_test.cc
+  LIBRARIES core_stage hwy::hwy)
 
 # These know core only by scene descriptions and the pictures that come of them.
 splatlight_test(pictures_test
-  SOURCES accuracy_test.cc cameras_test.cc normal_maps_test.cc pictures.cc stage.cc textures_test.cc
-  LIBRARIES splatlight_core)
+  SOURCES accuracy_test.cc cameras_test.cc normal_maps_test.cc pictures.cc surfaces_test.cc
+          textures_test.cc
+  LIBRARIES core_stage)
+
+if(TARGET splatlight_stages_AVX2)
+  add_test(NAME Kernels.KeepTheirInstructionsToThemselves
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/instruction_sets_test.sh $<TARGET_OBJECTS:splatlight_stages_SSE4>
+            $<TARGET_OBJECTS:splatlight_stages_AVX2> $<TARGET_OBJECTS:splatlight_stages_AVX3>)
+endif()

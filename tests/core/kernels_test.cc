@@ -138,11 +138,11 @@ struct Drops {
   }};
 };
 
-/// An evenly glowing box, with a speck on one wall whose colour is not a number.
+/// An evenly glowing box, with a speck on one wall whose light overflows.
 Scene box_with_a_bad_speck() {
   Stage stage;
   stage.box(Vec3(-1), Vec3(1), lamp(0.5F, 0.5F));
-  stage.quad({0, 0, 0.99F}, {0.1F, 0, 0}, {0, 0.1F, 0}, diffuse(std::nanf("")));
+  stage.quad({0, 0, 0.99F}, {0.1F, 0, 0}, {0, 0.1F, 0}, lamp(kInfinity));
   return stage.build();
 }
 const Camera kAwayFromTheSpeck = look({0, 0, 0.5}, {0, 0, -1});

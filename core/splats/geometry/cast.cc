@@ -15,6 +15,12 @@ using Kind = FirstRay::Kind;
 /// Along a ray that grazes more than this, a float cannot say where it lands.
 constexpr float kLeastCosine = 0.02F;
 
+/// Nor can it for one that starts within rounding of its end, as in a corner.
+bool lands_firmly(const Ray& ray, const Surface& surface) {
+  const float cosine = -dot(ray.direction, surface.normal);
+  return cosine >= kLeastCosine && surface.hit.t * cosine > 2 * surface.clearance;
+}
+
 class DepthLimit : public Termination {
   void before_shading(Queues& queues) override {
     constexpr uint32_t kMostBounces = 5;
@@ -42,7 +48,7 @@ class RayRecorder : public Recorder {
     for (size_t i = 0; i < paths.size; ++i) {
       const Ray ray = paths[i].segment.ray;
       const Surface surface = scene_.surface_at(ray, hits[i]);
-      if (surface && -dot(ray.direction, surface.normal) < kLeastCosine) continue;
+      if (surface && !lands_firmly(ray, surface)) continue;
       if (surface) batch_.ends.push_back({point_of(surface), uint32_t(batch_.rays.size())});
       const bool from_camera = has(paths[i].flags, path_flag::kFromCamera);
       batch_.rays.push_back({ray, surface.hit.t, from_camera ? Kind::kCamera : Kind::kBounce});
