@@ -36,8 +36,7 @@ class Tracer {
 
   [[nodiscard]] virtual Hit intersect(const Segment& segment) const = 0;
   virtual void intersect(Columns<Segment> segments, Columns<Hit> hits, Coherent coherent) const = 0;
-  virtual void occlude(Columns<Segment> segments, Columns<Occlusion> results,
-                       Coherent coherent) const = 0;
+  virtual void occlude(Columns<Segment> segments, Columns<Occlusion> results) const = 0;
 
   [[nodiscard]] virtual const Stages& stages() const = 0;
   [[nodiscard]] virtual size_t bytes() const = 0;

@@ -20,7 +20,7 @@ void Integrator::run(Coherent coherent) {
   for (; !queues_.paths.empty() || !queues_.shadow_rays.empty(); coherent = Coherent::kNo) {
     trace(coherent);
     shade();
-    trace_shadows(coherent);
+    trace_shadows();
     std::swap(queues_.paths, queues_.next_paths);
     queues_.next_paths.clear();
   }
@@ -60,15 +60,14 @@ void Integrator::shade() {
   queues_.bounces.clear();
 }
 
-void Integrator::trace_shadows(Coherent coherent) {
+void Integrator::trace_shadows() {
   constexpr int kMostLayers = 128;
   termination_.before_shadows(queues_, counters);
   for (int layer = 0; layer < kMostLayers && !queues_.shadow_rays.empty(); ++layer) {
     const size_t count = queues_.shadow_rays.size;
     counters.shadow_rays += count;
     queues_.occlusions.resize(count);
-    scene_.tracer().occlude(queues_.shadow_rays.column(&ShadowRay::segment), queues_.occlusions,
-                            std::exchange(coherent, Coherent::kNo));
+    scene_.tracer().occlude(queues_.shadow_rays.column(&ShadowRay::segment), queues_.occlusions);
     if (layer == 0) recorder_.on_shadow_rays(queues_.shadow_rays, queues_.occlusions);
     queues_.next_shadow_rays.clear();
     queues_.next_shadow_rays.reserve(count);

@@ -58,7 +58,7 @@ class Integrator {
  private:
   void trace(Coherent coherent);
   void shade();
-  void trace_shadows(Coherent coherent);
+  void trace_shadows();
   void record_light();
 
   const Scene& scene_;

@@ -13,7 +13,7 @@ using Unary = grpc::ServerUnaryReactor;
 /// Thread-safe.
 class Service final : public v1::RenderService::CallbackService {
  public:
-  explicit Service(Backend backend) : backend_(std::move(backend)) {}
+  explicit Service(ServiceParts parts) : parts_(std::move(parts)) {}
 
   Unary* FindMissingFiles(Context* context, const v1::FindMissingFilesRequest* request,
                           v1::FindMissingFilesResponse* response) override {
@@ -24,11 +24,11 @@ class Service final : public v1::RenderService::CallbackService {
 
   grpc::ServerReadReactor<v1::UploadFileRequest>* UploadFile(Context* context,
                                                              v1::UploadFileResponse*) override {
-    auto* reactor = new ReadReactor<v1::UploadFileRequest>(context, backend_.options.stall_time);
+    auto* reactor = new ReadReactor<v1::UploadFileRequest>(context, parts_.options.stall_time);
     const auto upload = [=, this](const Caller& caller, Lease& lease) {
       upload_file([=](auto& chunk) { return reactor->read(chunk); }, limits(), caller, lease);
     };
-    reactor->start(backend_.dispatcher, {context, __func__}, upload);
+    reactor->start(parts_.dispatcher, {context, __func__}, upload);
     return reactor;
   }
 
@@ -50,7 +50,7 @@ class Service final : public v1::RenderService::CallbackService {
       Context* context, const v1::SimplifyRequest* request) override {
     return streamed<v1::SimplifyResponse>({context, __func__, request->job()},
                                           [=, this](auto& replies, Lease& lease) {
-                                            simplify_job(*request, replies, lease, backend_.rays);
+                                            simplify_job(*request, replies, lease, parts_.rays);
                                           });
   }
 
@@ -58,7 +58,7 @@ class Service final : public v1::RenderService::CallbackService {
                                                        const v1::RenderRequest* request) override {
     return streamed<v1::RenderResponse>(
         {context, __func__, request->job()}, [=, this](auto& replies, Lease& lease) {
-          render_job(*request, replies, limits(), lease, backend_.rays);
+          render_job(*request, replies, limits(), lease, parts_.rays);
         });
   }
 
@@ -66,7 +66,7 @@ class Service final : public v1::RenderService::CallbackService {
                                                        const v1::ExportRequest* request) override {
     return streamed<v1::ExportResponse>({context, __func__, request->job()},
                                         [=, this](auto& replies, Lease& lease) {
-                                          export_job(*request, replies, lease, backend_.rays);
+                                          export_job(*request, replies, lease, parts_.rays);
                                         });
   }
 
@@ -93,39 +93,39 @@ class Service final : public v1::RenderService::CallbackService {
   Unary* GetStatus(Context* context, const v1::GetStatusRequest*,
                    v1::GetStatusResponse* response) override {
     return at_once({context, __func__},
-                   [=, this](const Caller&, Lease&) { *response = backend_.status(); });
+                   [=, this](const Caller&, Lease&) { *response = parts_.status(); });
   }
 
  private:
-  [[nodiscard]] const Limits& limits() const { return backend_.options.limits; }
+  [[nodiscard]] const Limits& limits() const { return parts_.options.limits; }
 
   Unary* at_once(const Call& call, const Handler& handler) {
     Unary* reactor = call.context->DefaultReactor();
-    reactor->Finish(backend_.dispatcher.run_now(call, handler));
+    reactor->Finish(parts_.dispatcher.run_now(call, handler));
     return reactor;
   }
 
   Unary* in_thread(const Call& call, Handler handler) {
     auto* reactor = new UnaryReactor;
-    reactor->start(backend_.dispatcher, call, std::move(handler));
+    reactor->start(parts_.dispatcher, call, std::move(handler));
     return reactor;
   }
 
   template <class Response, class Stream>
   grpc::ServerWriteReactor<Response>* streamed(const Call& call, Stream stream) {
-    auto* reactor = new WriteReactor<Response>(call.context, backend_.options.stall_time);
-    reactor->start_streaming(backend_.dispatcher, call,
+    auto* reactor = new WriteReactor<Response>(call.context, parts_.options.stall_time);
+    reactor->start_streaming(parts_.dispatcher, call,
                              [=](const Caller&, Lease& lease) { stream(*reactor, lease); });
     return reactor;
   }
 
-  const Backend backend_;
+  const ServiceParts parts_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> make_service(Backend backend) {
-  return std::make_unique<Service>(std::move(backend));
+std::unique_ptr<grpc::Service> make_service(ServiceParts parts) {
+  return std::make_unique<Service>(std::move(parts));
 }
 
 }  // namespace splatlight::server

@@ -14,13 +14,13 @@ class Service;
 namespace splatlight::server {
 
 /// What the handlers work with. It outlives the service, and each part is thread-safe.
-struct Backend {
+struct ServiceParts {
   const Options& options;
   Dispatcher& dispatcher;
   RayCounts& rays;
   std::function<v1::GetStatusResponse()> status;
 };
 
-std::unique_ptr<grpc::Service> make_service(Backend backend);
+std::unique_ptr<grpc::Service> make_service(ServiceParts parts);
 
 }  // namespace splatlight::server

@@ -9,6 +9,7 @@
 
 #include <memory>
 #include <new>
+#include <span>
 #include <string>
 
 #include "core/base/control.h"
@@ -52,8 +53,9 @@ inline void intersect(RTCScene s, RTCRayHit* r, Options o) { rtcIntersect1(s, r,
 inline void intersect(RTCScene s, const int* on, RTCRayHit8* r, Options o) {
   rtcIntersect8(on, s, r, &o);
 }
-inline void occlude(RTCScene s, RTCRay* r) { rtcOccluded1(s, r); }
-inline void occlude(RTCScene s, const int* on, RTCRay8* r) { rtcOccluded8(on, s, r); }
+inline void occlude(RTCScene s, std::span<RTCRay> rays) {
+  for (RTCRay& ray : rays) rtcOccluded1(s, &ray);
+}
 #else
 inline constexpr RTCSceneFlags kQueryFilters = RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION;
 struct Options : RTCIntersectContext {
@@ -67,9 +69,9 @@ inline void intersect(RTCScene s, RTCRayHit* r, Options o) { rtcIntersect1(s, &o
 inline void intersect(RTCScene s, const int* on, RTCRayHit8* r, Options o) {
   rtcIntersect8(on, s, &o, r);
 }
-inline void occlude(RTCScene s, RTCRay* r, Options o = Options(false)) { rtcOccluded1(s, &o, r); }
-inline void occlude(RTCScene s, const int* on, RTCRay8* r, Options o = Options(false)) {
-  rtcOccluded8(on, s, &o, r);
+inline void occlude(RTCScene s, std::span<RTCRay> rays) {
+  Options options(/*coherent=*/false);
+  rtcOccluded1M(s, &options, rays.data(), unsigned(rays.size()), sizeof(RTCRay));
 }
 #endif
 

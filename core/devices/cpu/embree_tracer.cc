@@ -69,8 +69,7 @@ struct alignas(32) Packet {
       on[lane] = lane < count ? -1 : 0;
       ray.tnear[lane] = ray.time[lane] = 0;
       ray.mask[lane] = ~0U;
-      ray.id[lane] = unsigned(first) + lane;
-      ray.flags[lane] = 0;
+      ray.id[lane] = ray.flags[lane] = 0;
       rays.hit.geomID[lane] = rays.hit.instID[0][lane] = kNone;
     }
   }
@@ -136,27 +135,18 @@ class EmbreeTracer final : public Tracer {
     }
   }
 
-  [[gnu::flatten]] void occlude(Columns<Segment> segments, Columns<Occlusion> results,
-                                Coherent coherent) const override {
-    for (size_t i = 0; i < results.size; ++i) results.set(i, {});
+  [[gnu::flatten]] void occlude(Columns<Segment> segments,
+                                Columns<Occlusion> results) const override {
+    thread_local std::vector<RTCRay> rays;
+    rays.resize(segments.size);
+    for (size_t i = 0; i < segments.size; ++i) {
+      rays[i] = to_embree(segments[i], i);
+      results.set(i, {});
+    }
     occlusions = results;
+    embree::occlude(scene_.get(), rays);
     const Columns<uint32_t> layers = results.column(&Occlusion::layers);
-    const auto settle = [&](size_t i, float tfar) {
-      layers.set(i, layers[i] | (tfar < 0 ? kNone : 0));
-    };
-    if (coherent == Coherent::kNo) {
-      for (size_t i = 0; i < segments.size; ++i) {
-        RTCRay ray = to_embree(segments[i], i);
-        embree::occlude(scene_.get(), &ray);
-        settle(i, ray.tfar);
-      }
-      return;
-    }
-    for (size_t first = 0; first < segments.size; first += kPacket) {
-      Packet packet(segments, first);
-      embree::occlude(scene_.get(), packet.on.data(), &packet.rays.ray);
-      for (size_t i = 0; i < packet.count; ++i) settle(first + i, packet.rays.ray.tfar[i]);
-    }
+    for (size_t i = 0; i < segments.size; ++i) layers.set(i, rays[i].tfar < 0 ? kNone : layers[i]);
   }
 
   [[nodiscard]] const Stages& stages() const override { return stages_; }
