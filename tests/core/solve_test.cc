@@ -40,11 +40,12 @@ TEST(Solving, FurtherRoundsAverageTheGlint) {
   EXPECT_GT(glints, 100);
 }
 
-TEST(Solving, TheTransportStaysWithinTheBuildsEstimate) {
-  constexpr size_t kRays = 40'000;
-  const Simplified built = simplify(noisy_room(), {&kCamera, 1}, {.rays = kRays});
-  EXPECT_LT(built.transport->bytes(),
-            (estimate_simplify_bytes(kRays) - estimate_simplify_bytes(0)) / 2);
+TEST(Solving, TakesOnlyTheRoundsThatFitItsMemory) {
+  const Scene scene = noisy_room();
+  const auto geometry = build_splat_geometry(scene, {&kCamera, 1}, {.rays = 20'000}, {}).geometry;
+  const size_t round = solve_light(scene, *geometry, 0, {}).transport->bytes();
+  const size_t taken = solve_light(scene, *geometry, round * 7 / 2, {}).transport->bytes();
+  EXPECT_NEAR(double(taken) / double(round), 3, 0.2);
 }
 
 TEST(Solving, ALinkCanNameAnySplat) {

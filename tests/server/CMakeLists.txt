@@ -1,4 +1,5 @@
 splatlight_test(sharing_test SOURCES sharing_test.cc LIBRARIES splatlight_sharing)
+splatlight_test(diagnostics_test SOURCES diagnostics_test.cc LIBRARIES splatlight_jobs)
 
 add_library(splatlight_server_harness STATIC
   harness/raw_client.cc harness/scenes.cc harness/server_process.cc)
