@@ -27,7 +27,7 @@ template <class Scalar, class Real>
 using Widened = typename Widening<Scalar, Real>::type;
 
 template <class Scalar>
-inline constexpr size_t kWords = sizeof(Scalar) / sizeof(float);
+inline constexpr size_t kWords = sizeof(Scalar) / 4;
 
 template <class Real>
 Real word_of(const auto& record, size_t word) {

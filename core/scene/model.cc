@@ -1,16 +1,21 @@
 #include "core/scene/model.h"
 
+#include <malloc.h>
+
 #include "core/devices/cpu/embree_tracer.h"
 
 namespace splatlight {
 namespace {
 
-std::vector<bool> see_through(const Materials& materials) {
-  std::vector<bool> all;
+std::unique_ptr<const Tracer> make_tracer(const Geometry& geometry, const Materials& materials,
+                                          const Control& control) {
+  // The description's arrays are free by now, and would count beside the tree at its largest.
+  malloc_trim(0);
+  std::vector<bool> see_through;
   for (const MaterialFactors& material : materials.factors()) {
-    all.push_back(has(material.flags, material_flag::kSeeThrough));
+    see_through.push_back(has(material.flags, material_flag::kSeeThrough));
   }
-  return all;
+  return make_embree_tracer(geometry.view(), see_through, control);
 }
 
 }  // namespace
@@ -20,7 +25,7 @@ Model::Model(ModelDescription description, const Control& control)
                                           std::move(description.instances), control)),
       materials(std::make_shared<Materials>(
           description.materials, std::make_shared<Images>(std::move(description.images)))),
-      tracer(make_embree_tracer(geometry->view(), see_through(*materials), control)),
+      tracer(make_tracer(*geometry, *materials, control)),
       lights(std::make_shared<Lights>(*geometry, *materials, description.lights)) {}
 
 size_t Model::estimate_bytes(const ModelDescription& description) {

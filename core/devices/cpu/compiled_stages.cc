@@ -1,5 +1,4 @@
-// Compiled once for each instruction set, with its flags, as the table that SPLATLIGHT_STAGES
-// names.
+// Compiled once for each instruction set, with its flags, as the table named SPLATLIGHT_STAGES.
 //
 // Everything is inlined: were a function of another file left out of line, the linker might take
 // this copy of it for processors that lack the instructions. A test checks that none is.
