@@ -15,6 +15,7 @@ struct PlacedMeshOf {
   Uint<Real> transform;  ///< 0, the identity, for a mesh that stands once: it was moved into place.
   Uint<Real> first_normal, first_uv0, first_uv1, first_color;
   Uint<Real> first_tangent, object_id, triangle_count, position_count;
+  Uint<Real> closed;  ///< 1 if it has an inside.
 };
 using PlacedMesh = PlacedMeshOf<float>;
 

@@ -107,6 +107,13 @@ class MaterialPoint {
     return gather(materials_.factors, index_);
   }
 
+  /// Whether it tints all that lies behind its front, up to its back.
+  [[nodiscard]] Mask<Real> fills_a_volume() const {
+    const Mask<Real> absorbing = is(material_flag::kAbsorbing);
+    if (!any(absorbing)) return absorbing;
+    return absorbing && gather(geometry_.meshes, hit_.mesh, hit_.found()).closed == 1U;
+  }
+
   /// The share of rays that it stops.
   [[nodiscard]] Real opacity() const {
     using namespace material_flag;

@@ -56,6 +56,19 @@ WorldPoint choose_origin(std::span<const Mesh> meshes, std::span<const Instance>
   return length(centre) > 16 * std::exp(log_size) ? centre : WorldPoint(0);
 }
 
+/// Whether its faces' directions cancel, which needs no corners to be shared.
+bool is_closed(const Mesh& mesh) {
+  glm::dvec3 sum(0);
+  glm::dvec3 sizes(0);
+  for (const glm::uvec3 corners : mesh.triangles) {
+    const Vec3 corner = mesh.positions[corners.x];
+    const Vec3 area = cross(mesh.positions[corners.y] - corner, mesh.positions[corners.z] - corner);
+    sum += area;
+    sizes += abs(area);
+  }
+  return length(sum) <= 0.05 * length(sizes);
+}
+
 Transform to_transform(const glm::dmat4& matrix) {
   const auto columns = [](const glm::dmat3& m) { return Matrix3Of<float>{m[0], m[1], m[2]}; };
   const glm::dmat3 linear(matrix);
@@ -138,6 +151,7 @@ PlacedMesh Geometry::store(Mesh mesh) {
   };
   const auto triangle_count = uint32_t(mesh.triangles.size());
   const auto position_count = uint32_t(mesh.positions.size());
+  const bool closed = is_closed(mesh);
   return {.first_triangle = append(triangles_, std::move(mesh.triangles)),
           .first_position = append(positions_, std::move(mesh.positions)),
           .material = mesh.material,
@@ -149,7 +163,8 @@ PlacedMesh Geometry::store(Mesh mesh) {
           .first_tangent = append(tangents_, std::move(mesh.tangents)),
           .object_id = 0,
           .triangle_count = triangle_count,
-          .position_count = position_count};
+          .position_count = position_count,
+          .closed = uint32_t(closed)};
 }
 
 size_t Geometry::estimate_bytes(std::span<const Mesh> meshes, size_t instances) {

@@ -16,24 +16,18 @@ namespace splatlight {
                                 : LightSample{};
 }
 
+/// That of the first volume that a ray leaves without having entered it.
 uint32_t Scene::medium_at(Vec3 point) const {
-  // The first volume that a ray leaves without having entered it.
-  const auto around = [&](Vec3 direction) {
-    Ray ray{point, direction};
-    for (int layer = 0, entered = 0; layer < kMostLayers; ++layer) {
-      const Surface surface = intersect(ray);
-      if (!surface) break;
-      const uint32_t flags = flags_at(surface);
-      if (has(flags, material_flag::kSolid)) entered += surface.is_back() ? -1 : 1;
-      if (entered < 0) return has(flags, material_flag::kAbsorbing) ? surface.material : kNone;
-      ray = surface.ray_towards(direction);
-    }
-    return kNone;
-  };
-  // A mesh that is not closed would seem to hold all that lies behind it.
-  const Vec3 up = normalize(Vec3(0.13F, 1, 0.07F));
-  const uint32_t above = around(up);
-  return above != kNone && around(-up) == above ? above : kNone;
+  Ray ray{point, normalize(Vec3(0.13F, 1, 0.07F))};
+  for (int layer = 0, entered = 0; layer < kMostLayers; ++layer) {
+    const Surface surface = intersect(ray);
+    if (!surface) break;
+    const MaterialPoint material = view_.material_at(surface);
+    if (material.is(material_flag::kSolid)) entered += surface.is_back() ? -1 : 1;
+    if (entered < 0) return material.fills_a_volume() ? surface.material : kNone;
+    ray = surface.ray_towards(ray.direction);
+  }
+  return kNone;
 }
 
 }  // namespace splatlight

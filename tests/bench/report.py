@@ -46,7 +46,7 @@ def tables(scenes: Mapping[str, Mapping[str, Row]]) -> str:
 
 def plot(ladders: dict[str, dict[str, Ladder]], file: Path) -> None:
     figure = Figure((3.2 * len(ladders), 3.4), layout="constrained")
-    panels = figure.subplots(1, len(ladders), sharey=True, squeeze=False)[0]
+    panels = figure.subplots(1, len(ladders), sharex=True, sharey=True, squeeze=False)[0]
     for panel, (scene, curves) in zip(panels, ladders.items(), strict=True):
         for name, ladder in curves.items():
             points = [(step.seconds.cpu, step.error) for step in ladder if step.error > 0]

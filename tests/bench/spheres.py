@@ -97,7 +97,7 @@ def stages() -> dict[str, Stage]:
     result = {f"Metal ball, roughness {r}": lone_ball(metal(r)) for r in (0.3, 0.5)}
     result |= {f"Glass ball, roughness {r}": lone_ball(glass(r)) for r in (0.3, 0.5)}
     for name, kind, radii in (("ball", "sphere", (1, 1, 1)), ("slab", "cube", (1.4, 1, 0.1))):
-        # Shadow rays pass unbent through glass of up to 0.2, so these lie on both sides of that.
+        # The splat modes take glass of up to 0.2 for smooth, and exact mode must not.
         for roughness in (0.05, 0.1, 0.2, 0.3):
             thing = Thing(kind, glass(roughness), radii=radii)
             result[f"Backlit glass {name}, roughness {roughness}"] = backlit(thing)

@@ -121,6 +121,14 @@ TEST(Surfaces, AVolumeTintsWhatIsInsideIt) {
   }
 }
 
+TEST(Surfaces, AMeshWithNoInsideTintsNothingBehindIt) {
+  Stage stage;
+  stage.quad({-4, 2, 4}, {8, 0, 0}, {0, 0, -8}, water());
+  stage.quad({-1, 0, 1}, {2, 0, 0}, {0, 0, -2}, lamp(1));
+  EXPECT_NEAR(measure(stage.build(), look({0, 9, 0}, {0, 0, 0}, 1), Mode::kExact), 1, 0.003);
+  EXPECT_NEAR(measure(stage.build(), look({0, 1, 0}, {0, 0, 0}, 1), Mode::kExact), 1, 0.003);
+}
+
 /// How much of a sharp edge's light a frosted slab spreads to the dark side.
 TEST(Surfaces, BothFacesOfFrostedGlassBlur) {
   const auto spill = [](float front, float back, Mode mode) {

@@ -91,9 +91,7 @@ class EmbreeTracer final : public Tracer {
     std::map<uint32_t, embree::Scene> shared;
     for (unsigned id = 0; id < geometry.meshes.size; ++id) {
       const PlacedMesh& mesh = geometry.meshes.items[id];
-      const auto triangles = [&] {
-        return make_triangles(geometry, mesh, see_through[mesh.material]);
-      };
+      const auto triangles = [&] { return make_triangles(mesh, see_through[mesh.material]); };
       if (mesh.transform == 0) {
         rtcAttachGeometryByID(scene_.get(), triangles().get(), id);
         continue;
@@ -186,15 +184,14 @@ class EmbreeTracer final : public Tracer {
     return scene;
   }
 
-  [[nodiscard]] embree::Geometry make_triangles(const GeometryView& view, const PlacedMesh& mesh,
-                                                bool see_through) const {
+  [[nodiscard]] embree::Geometry make_triangles(const PlacedMesh& mesh, bool see_through) const {
     embree::Geometry geometry(rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_TRIANGLE));
     rtcSetSharedGeometryBuffer(geometry.get(), RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
-                               view.positions.items + mesh.first_position, 0, sizeof(Vec3),
+                               geometry_.positions.items + mesh.first_position, 0, sizeof(Vec3),
                                mesh.position_count);
     rtcSetSharedGeometryBuffer(geometry.get(), RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
-                               view.triangles.items + mesh.first_triangle, 0, sizeof(glm::uvec3),
-                               mesh.triangle_count);
+                               geometry_.triangles.items + mesh.first_triangle, 0,
+                               sizeof(glm::uvec3), mesh.triangle_count);
     if (see_through) rtcSetGeometryOccludedFilterFunction(geometry.get(), count_layer);
     rtcCommitGeometry(geometry.get());
     return geometry;

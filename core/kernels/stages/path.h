@@ -23,8 +23,7 @@ struct MediumOf {
   [[nodiscard]] MediumOf beyond(Mask<Real> crossing, const SurfaceOf<Real>& surface,
                                 const MaterialPoint<Real>& material) const {
     const Mask<Real> changes = crossing && material.is(material_flag::kSolid);
-    const Uint<Real> entered =
-        select(material.is(material_flag::kAbsorbing), surface.material, kNone);
+    const Uint<Real> entered = select(material.fills_a_volume(), surface.material, kNone);
     return {select(changes, select(surface.is_back(), outer, entered), inner),
             select(changes, select(surface.is_back(), kNone, inner), outer)};
   }
@@ -46,10 +45,9 @@ struct PaneTestOf {
 };
 
 namespace path_flag {
-inline constexpr uint32_t kFromCamera = 1;  ///< Nothing has scattered it yet.
-inline constexpr uint32_t kSeeksFeatures =
-    2;  ///< It has yet to report what the denoiser should keep.
-inline constexpr uint32_t kSmoothsGlass = 4;  ///< See kClearRoughness.
+inline constexpr uint32_t kFromCamera = 1;     ///< Nothing has scattered it yet.
+inline constexpr uint32_t kSeeksFeatures = 2;  ///< It has yet to give the denoiser a Feature.
+inline constexpr uint32_t kSmoothsGlass = 4;   ///< See kClearRoughness.
 }  // namespace path_flag
 
 template <class Real>

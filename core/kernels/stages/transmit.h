@@ -51,7 +51,7 @@ void transmit(const SceneView& scene, Queues& queues) {
       queues.next_shadow_rays.append<Real>(shadow, more && max_of(shadow.light) > 0);
       arrived = arrived && !more;
     }
-    // A ray that leaves the scene inside a volume went through a mesh that is not closed.
+    // A ray that leaves the scene inside a volume went through a gap in its mesh.
     const Uint<Real> medium = select(shadow.segment.length < kInfinity, shadow.medium.inner, kNone);
     const Vector3<Real> light =
         shadow.light * attenuation(scene.materials, medium, larger(shadow.segment.length, 0));
