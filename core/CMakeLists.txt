@@ -96,7 +96,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_stages(Avx2 AVX2 ${avx2})
   add_stages(Avx512 AVX3 ${avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
-  add_stages(Neon NEON -DHWY_COMPILE_ONLY_STATIC "-DHWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+  # Highway's NEON vectors have a constructor, which GLM's unions of x, r and s would not allow.
+  add_stages(Neon NEON -march=armv8-a+crypto -DHWY_COMPILE_ONLY_STATIC -DGLM_FORCE_XYZW_ONLY)
 endif()
 
 if(OpenImageDenoise_FOUND)
