@@ -59,6 +59,7 @@ add_library(splatlight_core STATIC
   render/aovs.cc
   render/exposure.cc
   render/film.cc
+  render/lost_light.cc
   render/picture.cc
   render/pilot.cc
   render/plan.cc

@@ -5,11 +5,14 @@
 #include <OpenImageDenoise/oidn.hpp>
 #include <string>
 
+#include "core/render/lost_light.h"
+
 namespace splatlight {
 
 bool has_denoiser() { return true; }
 
 void denoise(Picture& picture, float scale, Quality quality, const Control& control) {
+  const LightCells noisy(picture, control);
   oidn::DeviceRef device = oidn::newDevice(oidn::DeviceType::CPU);
   if (device) {
     device.set("numThreads", tbb::this_task_arena::max_concurrency());
@@ -45,6 +48,7 @@ void denoise(Picture& picture, float scale, Quality quality, const Control& cont
   if (device.getError(message) != oidn::Error::None) {
     throw std::runtime_error(std::string("the denoiser failed: ") + message);
   }
+  noisy.restore(picture, control);
 }
 
 }  // namespace splatlight

@@ -20,8 +20,9 @@ inline Rect denoiser_input(const Rect& pixels) {
   return {pixels.x - kRim, pixels.y - kRim, padded(pixels.width), padded(pixels.height)};
 }
 
-/// Denoises the colour in place, helped by albedo and normal. `scale` brings the picture to a usual
-/// brightness; left to itself the denoiser would choose another for each crop.
+/// Denoises the colour in place, helped by albedo and normal, and keeps its energy. `scale` brings
+/// the picture to a usual brightness; left to itself the denoiser would choose another for each
+/// crop.
 void denoise(Picture& picture, float scale, Quality quality, const Control& control);
 
 }  // namespace splatlight

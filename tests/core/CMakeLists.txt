@@ -8,6 +8,11 @@ splatlight_test(core_test
           math_test.cc render_test.cc solve_test.cc
   LIBRARIES core_stage hwy::hwy)
 
+# The default picture, denoiser and all.
+splatlight_test(default_picture_test
+  SOURCES lost_light_test.cc
+  LIBRARIES core_stage)
+
 # These know core only by scene descriptions and the pictures that come of them.
 splatlight_test(pictures_test
   SOURCES accuracy_test.cc cameras_test.cc normal_maps_test.cc pictures.cc surfaces_test.cc
