@@ -65,19 +65,19 @@ TEST_F(LostLight, ALoneFireflyLeavesNoBlot) {
 }
 
 TEST(Metering, FindsTheLevelOfARoomLitByASmallPatch) {
-  const auto exposure = [](float cone) {
+  const auto exposure = [](double height) {
     Stage stage;
     stage.box(Vec3(-2), Vec3(2), diffuse(0.7F));
     stage.model.lights.push_back({.type = PunctualLight::Type::kSpot,
-                                  .intensity = Rgb(1 / square(cone)),
-                                  .position = {0, 0, 1},
+                                  .intensity = Rgb(100),
+                                  .position = {0, height - 2, 1},
                                   .direction = {0, -1, 0},
-                                  .inner_cone = 0.9F * cone,
-                                  .outer_cone = cone});
+                                  .inner_cone = 0.08F,
+                                  .outer_cone = 0.1F});
     const Camera camera = look({0, 0, 0}, {0, 0, -1});
     return auto_exposure(stage.build(), {&camera, 1});
   };
-  EXPECT_NEAR(std::log2(exposure(0.02F) / exposure(0.6F)), 0, 2);
+  EXPECT_NEAR(std::log2(exposure(0.5) / exposure(3.9)), 0, 2);
 }
 
 }  // namespace
