@@ -5,8 +5,6 @@
 #include <OpenImageDenoise/oidn.hpp>
 #include <string>
 
-#include "core/render/lost_light.h"
-
 namespace splatlight {
 
 bool has_denoiser() { return true; }

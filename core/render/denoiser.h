@@ -2,22 +2,30 @@
 #pragma once
 
 #include "core/base/control.h"
+#include "core/render/lost_light.h"
 #include "core/render/render.h"
 
 namespace splatlight {
 
-/// A crop gives the full frame's pixels if it has this margin, and starts on a multiple of 32.
-inline constexpr int kDenoiserMargin = 128;
+/// The denoiser works on a grid of this step, which starts at the corner of its input.
+inline constexpr int kDenoiserStep = LightCells::kSide;
+/// The input reaches this far beyond the pixels. The denoiser spoils its rim, most of all at sizes
+/// that are not whole steps.
+inline constexpr int kDenoiserRim = 8;
+/// A square of that grid depends on the input up to this far away: the network's reach, and then
+/// that of the light which is given back.
+inline constexpr int kDenoiserReach = 80 + LightCells::kReach;
 
 /// The most that the denoiser takes for its own work. With less, its tiles would mostly overlap.
 inline size_t denoiser_megabytes(size_t pixels) { return pixels < 1'200'000 ? 256 : 512; }
 
-/// What to give the denoiser for these pixels. It spoils the rim of its input, most of all at sizes
-/// that are not multiples of 16.
+/// What to give the denoiser for these pixels.
 inline Rect denoiser_input(const Rect& pixels) {
-  constexpr int kRim = 8;
-  const auto padded = [](int size) { return (size + 2 * kRim + 15) / 16 * 16; };
-  return {pixels.x - kRim, pixels.y - kRim, padded(pixels.width), padded(pixels.height)};
+  const auto padded = [](int size) {
+    return (size + 2 * kDenoiserRim + kDenoiserStep - 1) / kDenoiserStep * kDenoiserStep;
+  };
+  return {pixels.x - kDenoiserRim, pixels.y - kDenoiserRim, padded(pixels.width),
+          padded(pixels.height)};
 }
 
 /// Denoises the colour in place, helped by albedo and normal, and keeps its energy. `scale` brings

@@ -56,7 +56,7 @@ Picture Film::develop_with_features(int zoom, const Rect& extent, const Control&
       const int x = mirrored(extent.x + column, own.x, own.width);
       const FilmPixel sums =
           zoom == 1 ? pixel(x, y)
-                    : slots_[4 * rect_.index(x / 2, y / 2) + size_t(x % 2 + y % 2 * 2)];
+                    : slots_[4 * rect_.index(x >> 1, y >> 1) + size_t((x & 1) + (y & 1) * 2)];
       const size_t i = row * size_t(extent.width) + size_t(column);
       picture.rgba[i] = rgba_of(sums);
       picture.albedo[i] = clamp(mean(sums.albedo, sums), 0.F, 1.F);

@@ -26,10 +26,6 @@ std::array<double, 3> spline_weights(int pixel) {
   return {square(1 - t) / 2, 0.5 + t * (1 - t), square(t) / 2};
 }
 
-Rect cells_around(int x, int y, int radius) {
-  return {x - radius, y - radius, 2 * radius + 1, 2 * radius + 1};
-}
-
 }  // namespace
 
 LightCells::LightCells(const Picture& picture, const Control& control)
@@ -57,7 +53,7 @@ Rgb LightCells::gain_at(const LightCells& kept, int x, int y) const {
   glm::dvec3 all_lost(0);
   glm::dvec3 largest_loss(0);
   double losses = 0;
-  const Rect near = grid_.overlap(cells_around(x, y, kRadius));
+  const Rect near = grid_.overlap(Rect{x, y, 1, 1}.grown(kRadius));
   for (int row = near.y; row < near.y + near.height; ++row) {
     for (int column = near.x; column < near.x + near.width; ++column) {
       const size_t i = grid_.index(column, row);
@@ -92,7 +88,7 @@ void LightCells::restore(Picture& denoised, const Control& control) const {
     const glm::dvec3 colour(pixel);
     const std::array across = spline_weights(x);
     const std::array down = spline_weights(y);
-    const Rect around = cells_around(x / kSide, y / kSide, 1);
+    const Rect around = Rect{x / kSide, y / kSide, 1, 1}.grown(1);
     const Rect near = grid_.overlap(around);
     glm::dvec4 sum(0);
     for (int row = near.y; row < near.y + near.height; ++row) {

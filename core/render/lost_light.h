@@ -13,6 +13,8 @@ class LightCells {
   static constexpr int kSide = 16;
   /// Light is given back within so many cells of where it was lost.
   static constexpr int kRadius = 5;
+  /// In pixels beyond a cell, with the neighbours that its gain is blended with.
+  static constexpr int kReach = (kRadius + 1) * kSide;
 
   LightCells(const Picture& picture, const Control& control);
 

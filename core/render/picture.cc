@@ -2,6 +2,12 @@
 
 namespace splatlight {
 
+Rect Rect::snapped(int step, int offset) const {
+  const auto down = [&](int edge) { return edge - ((edge - offset) % step + step) % step; };
+  return {down(x), down(y), down(x + width + step - 1) - down(x),
+          down(y + height + step - 1) - down(y)};
+}
+
 Rect Rect::overlap(const Rect& other) const {
   const int left = std::max(x, other.x);
   const int top = std::max(y, other.y);
@@ -30,6 +36,12 @@ Picture Picture::halve() const {
     }
   }
   return half;
+}
+
+void Picture::clear_uncovered() {
+  for (Vec4& pixel : rgba) {
+    if (pixel.w == 0) pixel = Vec4(0);
+  }
 }
 
 Picture Picture::crop(const Rect& part) const {

@@ -24,6 +24,11 @@ struct Rect {
   [[nodiscard]] Rect zoomed(int zoom) const {
     return {zoom * x, zoom * y, zoom * width, zoom * height};
   }
+  [[nodiscard]] Rect grown(int margin) const {
+    return {x - margin, y - margin, width + 2 * margin, height + 2 * margin};
+  }
+  /// The least that holds it and whose edges lie at `offset` plus a multiple of `step`.
+  [[nodiscard]] Rect snapped(int step, int offset = 0) const;
   [[nodiscard]] Rect overlap(const Rect& other) const;
   /// Squares of this side that cover it, row by row, cut off at its far edges.
   [[nodiscard]] std::vector<Rect> squares(int side) const;
@@ -42,6 +47,8 @@ struct Picture {
   [[nodiscard]] Picture crop(const Rect& part) const;
   /// The colours alone, with the mean of each 2x2 pixels as one.
   [[nodiscard]] Picture halve() const;
+  /// Takes away the colour that a filter has spread to where alpha is 0.
+  void clear_uncovered();
 };
 
 }  // namespace splatlight

@@ -13,6 +13,12 @@ constexpr int kMostTimedSamples = 1 << 20;
 /// Larger pictures resolve most detail as they are, and would take too much memory.
 constexpr double kMostPixelsToEnlarge = 2.5e6;
 
+/// So many of the denoiser's pixels from beyond a panorama's seam are enough to hide it.
+constexpr int kPanoramaWrap = 4 * kDenoiserStep;
+
+static_assert(RenderPlan::kBlock == AdaptiveSampler::kBlock &&
+              kDenoiserStep == 2 * RenderPlan::kBlock);
+
 constexpr double kPilotShare = 0.025;
 constexpr double kPilotPathsInSecond = 20'000;
 constexpr double kMostPilotPaths = 250'000;
@@ -35,21 +41,21 @@ size_t pilot_size(const RenderSettings& settings, int samples) {
                                      : paths);
 }
 
-Rect tiles_around(const Rect& region, int margin, const RenderSettings& settings) {
-  constexpr int kTile = RenderPlan::kTile;
-  const auto before = [&](int edge) { return std::max(edge - margin, 0) / kTile * kTile; };
-  const auto after = [&](int edge, int size) {
-    return std::min((edge + margin + kTile - 1) / kTile * kTile, size);
-  };
-  const int x = before(region.x);
-  const int y = before(region.y);
-  return {x, y, after(region.x + region.width, settings.width) - x,
-          after(region.y + region.height, settings.height) - y};
+Rect area_for(const RenderPlan& plan, const RenderSettings& settings,
+              Camera::Projection projection) {
+  const Rect whole{0, 0, settings.width, settings.height};
+  if (!plan.denoised) return plan.region.snapped(RenderPlan::kBlock).overlap(whole);
+  const int zoom = plan.may_enlarge ? 2 : 1;
+  const int wrap = projection == Camera::Projection::kPanorama ? kPanoramaWrap / zoom : 0;
+  return plan.region.snapped(kDenoiserStep / zoom, -kDenoiserRim / zoom)
+      .grown(kDenoiserReach / zoom)
+      .snapped(kDenoiserStep / zoom)
+      .overlap({-wrap, 0, whole.width + 2 * wrap, whole.height});
 }
 
 }  // namespace
 
-RenderPlan::RenderPlan(const RenderSettings& settings)
+RenderPlan::RenderPlan(const RenderSettings& settings, Camera::Projection projection)
     : denoised(settings.denoise && has_denoiser()),
       adaptive(settings.mode != Mode::kExact && denoised && settings.samples == 0),
       samples(sample_count(settings, denoised)),
@@ -58,7 +64,14 @@ RenderPlan::RenderPlan(const RenderSettings& settings)
                   pixel_count(settings) <= kMostPixelsToEnlarge),
       pilot_paths(pilot_size(settings, samples)),
       region(settings.region.value_or(Rect{0, 0, settings.width, settings.height})),
-      area(tiles_around(region, denoised ? kDenoiserMargin : 0, settings)) {}
+      area(area_for(*this, settings, projection)) {}
+
+std::vector<Rect> RenderPlan::tiles() const {
+  constexpr size_t kLeastTiles = 32;
+  int side = kTile;
+  while (side > kBlock && area.area() < kLeastTiles * size_t(side * side)) side /= 2;
+  return area.squares(side);
+}
 
 int RenderPlan::next_pass(int done, double elapsed) const {
   const int left = std::min(samples - done, kMostSamplesInPass);

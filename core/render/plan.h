@@ -6,14 +6,18 @@
 namespace splatlight {
 
 struct RenderPlan {
-  /// Tiles lie on one grid whatever the region, since a tile's paths are traced together.
   static constexpr int kTile = 32;
+  /// Blocks lie on one grid whatever the region, since a block's paths are traced together.
+  static constexpr int kBlock = 8;
   /// From so many samples on, a picture is denoised at twice its size. The denoiser then keeps
   /// thin things and fine textures, which gains more than twice the samples would.
   static constexpr int kSamplesToEnlarge = 16;
 
-  explicit RenderPlan(const RenderSettings& settings);
+  explicit RenderPlan(const RenderSettings& settings,
+                      Camera::Projection projection = Camera::Projection::kPerspective);
 
+  /// The area in tasks of whole blocks. They are smaller in a small area, to keep all cores busy.
+  [[nodiscard]] std::vector<Rect> tiles() const;
   /// How many samples the next pass takes after `done`; 0 ends the picture.
   [[nodiscard]] int next_pass(int done, double elapsed) const;
 
@@ -26,7 +30,9 @@ struct RenderPlan {
   bool may_enlarge;
   size_t pilot_paths;
   Rect region;
-  Rect area;  ///< The whole tiles that the region's pixels depend on.
+  /// The whole blocks that the region's pixels depend on. In a panorama it may reach beyond the
+  /// sides, where the picture repeats.
+  Rect area;
 };
 
 }  // namespace splatlight

@@ -18,6 +18,13 @@ Film::Detail film_detail(const RenderPlan& plan) {
   return plan.may_enlarge ? Film::Detail::kQuarters : Film::Detail::kPixels;
 }
 
+Counters sample_evenly(const Frame& frame, const Rect& tile, int first, int end, Film& film,
+                       const Control& control) {
+  std::vector<SampleRun> runs;
+  for (const Rect& block : tile.squares(RenderPlan::kBlock)) runs.push_back({block, first, end});
+  return sample_tile(frame, runs, film, control);
+}
+
 /// Takes a tile from `first` up to `end` samples for a pixel of usual need.
 Counters sample_by_need(const Frame& frame, const Rect& tile, int first, int end,
                         AdaptiveSampler& adaptive, Film& film, const Control& control) {
@@ -35,7 +42,7 @@ int expose(const Frame& frame, const RenderPlan& plan, float exposure, Film& fil
            CounterSum& counters, const Stopwatch& stopwatch, const Control& control,
            const TileSink& on_preview) {
   constexpr size_t kTilesInReport = 32;
-  const std::vector<Rect> tiles = plan.area.squares(RenderPlan::kTile);
+  const std::vector<Rect> tiles = plan.tiles();
   AdaptiveSampler adaptive(plan.adaptive ? plan.area : Rect{}, exposure);
   int done = 0;
   while (const int pass = plan.next_pass(done, stopwatch.seconds())) {
@@ -43,8 +50,7 @@ int expose(const Frame& frame, const RenderPlan& plan, float exposure, Film& fil
     for_ranges(tiles.size(), 1, control, {}, [&](size_t i, size_t) {
       counters.add(plan.adaptive
                        ? sample_by_need(frame, tiles[i], done, done + pass, adaptive, film, control)
-                       : sample_tile(frame, std::array{SampleRun{tiles[i], done, done + pass}},
-                                     film, control));
+                       : sample_evenly(frame, tiles[i], done, done + pass, film, control));
       const Rect shown = tiles[i].overlap(plan.region);
       if (on_preview && shown.area() > 0) on_preview(film.develop(shown));
       const size_t count = ++finished;
@@ -71,7 +77,7 @@ int mean_samples(const Film& film, const Rect& region) {
 std::string_view instruction_set() { return cpu_stages().instruction_set; }
 
 size_t estimate_render_bytes(const RenderSettings& settings) {
-  const RenderPlan plan(settings);
+  const RenderPlan plan(settings, Camera::Projection::kPanorama);  // Which takes the most.
   const size_t pixels = denoiser_input(plan.area.zoomed(plan.may_enlarge ? 2 : 1)).area();
   const size_t planes = sizeof(Vec4) + 2 * sizeof(Vec3);
   const size_t sampling = plan.area.area() * Film::bytes_per_pixel(film_detail(plan)) +
@@ -85,7 +91,7 @@ Rendered render(const Scene& scene, const SplatSet* splats, const Camera& camera
                 const RenderSettings& settings, const Control& control,
                 const TileSink& on_preview) {
   const Stopwatch stopwatch;
-  const RenderPlan plan(settings);
+  const RenderPlan plan(settings, camera.projection);
   Camera view = camera;
   view.aspect = float(settings.width) / float(settings.height);
   const float exposure = plan.denoised ? auto_exposure(scene, {&view, 1}) : 1;
@@ -112,6 +118,7 @@ Rendered render(const Scene& scene, const SplatSet* splats, const Camera& camera
     denoise(picture, exposure, settings.quality, control);
     picture.albedo = picture.normal = {};
     if (zoom == 2) picture = picture.halve();
+    picture.clear_uncovered();
     result.denoise_seconds = denoising.seconds();
   }
   picture = picture.crop(plan.region);

@@ -53,6 +53,7 @@ class TileSampler {
                 frame.settings.filter == Filter::kTent,
                 path_flag::kFromCamera | (frame.settings.denoise ? path_flag::kSeeksFeatures : 0),
                 frame.scene.medium_at(frame.lens.position)},
+        width_(frame.settings.width),
         film_(film),
         control_(control),
         termination_(frame.scene, frame.splats),
@@ -60,8 +61,17 @@ class TileSampler {
         integrator_(frame.scene, frame.path_options(), termination_, recorder_) {}
 
   void add(int x, int y, int index) {
-    batch_.push({uint32_t(x), uint32_t(y), uint32_t(index)});
+    const int column = x >= 0 && x < width_ ? x : (x % width_ + width_) % width_;
+    batch_.push({uint32_t(column), uint32_t(y), uint32_t(index)});
+    film_columns_.push_back(x);
     if (batch_.size == Integrator::kBatch) run();
+  }
+
+  /// Of surfaces that coincide, which one a camera ray meets can depend on the rays in its packet.
+  /// So no packet holds rays of two runs.
+  void end_run() {
+    constexpr size_t kPacket = 8;
+    if (batch_.size % kPacket != 0) run();
   }
 
   Counters finish() {
@@ -80,7 +90,7 @@ class TileSampler {
       const auto [x, y, index] = batch_[i];
       const FilmPixel& sample = recorder_.samples[i];
       if (is_finite(sample.light + sample.albedo + sample.normal)) {
-        film_.at(int(x), int(y), quarters_[i]).add(sample);
+        film_.at(film_columns_[i], int(y), quarters_[i]).add(sample);
       } else {
         ++integrator_.counters.dropped_samples;
         control_.drop(fmt::format("pixel {},{}, sample {}", x, y, index));
@@ -88,10 +98,12 @@ class TileSampler {
     }
     batch_.clear();
     quarters_.clear();
+    film_columns_.clear();
   }
 
   const Stages& stages_;
   Sensor sensor_;
+  int width_;
   Film& film_;
   const Control& control_;
   SplatTermination termination_;
@@ -99,6 +111,7 @@ class TileSampler {
   Integrator integrator_;
   Queue<PixelSample> batch_;
   Queue<uint32_t> quarters_;
+  std::vector<int> film_columns_;
 };
 
 }  // namespace
@@ -112,6 +125,7 @@ Counters sample_tile(const Frame& frame, std::span<const SampleRun> runs, Film& 
         for (int index = first; index < end; ++index) sampler.add(x, y, index);
       }
     }
+    sampler.end_run();
   }
   return sampler.finish();
 }

@@ -28,7 +28,7 @@ struct SampleRun {
 };
 
 /// Adds the runs' samples to the film, but for those whose light is not finite. A sample depends on
-/// the frame, its pixel and its index alone.
+/// the frame, its pixel and its index alone. Beyond its sides, the picture repeats.
 Counters sample_tile(const Frame& frame, std::span<const SampleRun> runs, Film& film,
                      const Control& control);
 
