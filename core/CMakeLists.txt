@@ -50,6 +50,7 @@ add_library(splatlight_core STATIC
   splats/geometry/probe.cc
   splats/light/gather.cc
   splats/light/sites.cc
+  splats/light/recesses.cc
   splats/light/solve.cc
   splats/light/splat_light.cc
   splats/light/transport.cc

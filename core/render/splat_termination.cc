@@ -88,7 +88,7 @@ void SplatTermination::scatter_off_splats(Queues& queues, Counters& counters) {
         if (!hit) return false;
         const Path path = queues.paths[i];
         const SplatLight& light = use_.set->lighting->lights[hit.splat];
-        const bool blurred = use_.only || path.footprint + path.spread * hit.t > light.detail;
+        const bool blurred = use_.only || light.serves(path.footprint + path.spread * hit.t, hit.t);
         notes.set(i, blurred ? 0 : kGoesOn);
         if (!light.plain || !blurred || max_of(light.mean) > use_.trusted_radiance) return false;
         queues.contributions.push(ending_on(path, light));
@@ -119,7 +119,7 @@ void SplatTermination::scatter_off_splats(Queues& queues, Counters& counters) {
         notes.set(i, splat == kNone ? kOffSplats : 0);
         if (splat == kNone) return;
         const SplatLight& light = use_.set->lighting->lights[splat];
-        if (!(queues.points[i].path.footprint > light.detail)) return;
+        if (!light.serves(queues.points[i].path.footprint, queues.points[i].surface.hit.t)) return;
         queues.contributions.push(ending_on(queues.points[i].path, light));
         ended_[i] = 1;
       });

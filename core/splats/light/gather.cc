@@ -39,8 +39,9 @@ class SampleRecorder : public Recorder {
 /// Ends paths where they reach a splat, and notes which.
 class LinkTermination : public Termination {
  public:
-  LinkTermination(const SplatGeometry& geometry, const std::vector<Sample>& samples)
-      : geometry_(geometry), samples_(samples) {}
+  LinkTermination(const SplatGeometry& geometry, const GatherPlan& plan,
+                  const std::vector<Sample>& samples)
+      : geometry_(geometry), plan_(plan), samples_(samples) {}
 
   std::vector<Link> links;
 
@@ -54,6 +55,7 @@ class LinkTermination : public Termination {
           const Path path = queues.points[i].path;
           if (source == kNone || !geometry_.splats[source].matte) return;
           if (path.footprint <= geometry_.splats[source].radius) return;
+          if (queues.points[i].surface.hit.t < plan_.shortest_rays[source]) return;
           links.push_back({samples_[path.sample].member, source, path.throughput});
           ended_[i] = 1;
         });
@@ -61,6 +63,7 @@ class LinkTermination : public Termination {
   }
 
   const SplatGeometry& geometry_;
+  const GatherPlan& plan_;
   const std::vector<Sample>& samples_;
   SplatFinder finder_;
   std::vector<uint8_t> ended_;
@@ -68,17 +71,19 @@ class LinkTermination : public Termination {
 
 class Gatherer {
  public:
-  Gatherer(const Scene& scene, const SplatGeometry& geometry, size_t group, uint32_t round,
-           const Control& control)
+  Gatherer(const Scene& scene, const SplatGeometry& geometry, const GatherPlan& plan, size_t group,
+           uint32_t round, const Control& control)
       : scene_(scene),
         geometry_(geometry),
+        plan_(plan),
         first_(uint32_t(group * LinkBlock::kSplats)),
         round_(round),
         control_(control),
-        termination_(geometry, recorder_.samples),
+        termination_(geometry, plan, recorder_.samples),
         integrator_(scene, {}, termination_, recorder_) {}
 
-  GatheredRound gather(std::span<const uint32_t> rays) && {
+  GatheredRound gather() && {
+    const std::vector<uint32_t>& rays = plan_.rays;
     for (uint32_t member = 0; member < LinkBlock::kSplats && first_ + member < rays.size();
          ++member) {
       shoot(member, rays[first_ + member]);
@@ -98,7 +103,8 @@ class Gatherer {
   void shoot(uint32_t member, uint32_t rays) {
     const uint32_t seed = mix_bits(1 + round_, first_ + member);
     const std::vector<Site> sites =
-        find_sites(scene_, geometry_, first_ + member, rays / kRaysPerTry, seed);
+        find_sites(scene_, geometry_, first_ + member, plan_.shortest_rays[first_ + member],
+                   rays / kRaysPerTry, seed);
     const auto count = uint32_t(sites.size());
     Rgb& albedo = result_.direct[member].albedo;
     for (const Site& site : sites) albedo += site.reflectance.total / float(count);
@@ -159,6 +165,7 @@ class Gatherer {
 
   const Scene& scene_;
   const SplatGeometry& geometry_;
+  const GatherPlan& plan_;
   uint32_t first_, round_;
   const Control& control_;
   SampleRecorder recorder_;
@@ -170,9 +177,9 @@ class Gatherer {
 }  // namespace
 
 GatheredRound gather_round(const Scene& scene, const SplatGeometry& geometry,
-                           std::span<const uint32_t> rays, size_t group, uint32_t round,
+                           const GatherPlan& plan, size_t group, uint32_t round,
                            const Control& control) {
-  return Gatherer(scene, geometry, group, round, control).gather(rays);
+  return Gatherer(scene, geometry, plan, group, round, control).gather();
 }
 
 }  // namespace splatlight

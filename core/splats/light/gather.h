@@ -26,9 +26,15 @@ struct GatheredRound {
   std::array<DirectLight, LinkBlock::kSplats> direct{};
 };
 
-/// Shoots one round of rays from a group of splats. `rays` has a power of two for every splat.
+/// Of each splat.
+struct GatherPlan {
+  std::vector<uint32_t> rays;        ///< That it shoots in a round: a power of two.
+  std::vector<float> shortest_rays;  ///< That may end on it.
+};
+
+/// Shoots one round of rays from a group of splats.
 GatheredRound gather_round(const Scene& scene, const SplatGeometry& geometry,
-                           std::span<const uint32_t> rays, size_t group, uint32_t round,
+                           const GatherPlan& plan, size_t group, uint32_t round,
                            const Control& control);
 
 }  // namespace splatlight

@@ -5,7 +5,7 @@
 namespace splatlight {
 
 std::vector<Site> find_sites(const Scene& scene, const SplatGeometry& geometry, uint32_t splat,
-                             uint32_t tries, uint32_t seed) {
+                             float shortest_ray, uint32_t tries, uint32_t seed) {
   const Splat& own = geometry.splats[splat];
   const Basis basis(own.normal);
   std::vector<SurfacePoint> points;
@@ -19,6 +19,7 @@ std::vector<Site> find_sites(const Scene& scene, const SplatGeometry& geometry, 
 
   // Only rays from afar take a splat's light, so a site counts as much as it can be seen from
   // there. The glare in the gap behind a lamp then does not spread over the ceiling around it.
+  const float afar = larger(own.radius, shortest_ray);
   std::vector<Surface> seen;
   std::vector<Surface> hidden;
   for (size_t i = 0; i < points.size(); ++i) {
@@ -27,7 +28,7 @@ std::vector<Site> find_sites(const Scene& scene, const SplatGeometry& geometry, 
     if (!surface) continue;
     const Ray ray =
         diffuse_ray(surface, Sampler{seed + 1, uint32_t(seen.size() + hidden.size())}.get(0));
-    (scene.tracer().intersect({ray, own.radius}).found() ? hidden : seen).push_back(surface);
+    (scene.tracer().intersect({ray, afar}).found() ? hidden : seen).push_back(surface);
   }
   if (seen.empty() && hidden.empty()) seen.push_back(surface_under(scene, own, Vec3(0)));
 

@@ -19,8 +19,8 @@ inline Ray diffuse_ray(const Surface& surface, Vec2 u) {
 
 /// Spreads up to `tries` sites over the part of a splat that it owns, where second rays will end on
 /// it. Its light is then the mean over that part, and none is lost or counted twice in the
-/// overlaps.
+/// overlaps. No ray under `shortest_ray` will end on it.
 std::vector<Site> find_sites(const Scene& scene, const SplatGeometry& geometry, uint32_t splat,
-                             uint32_t tries, uint32_t seed);
+                             float shortest_ray, uint32_t tries, uint32_t seed);
 
 }  // namespace splatlight

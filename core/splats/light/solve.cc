@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/base/parallel.h"
+#include "core/splats/light/recesses.h"
 
 namespace splatlight {
 namespace {
@@ -116,13 +117,15 @@ SplatLighting light_splats(const SplatGeometry& geometry, const Transport& trans
 
 SolvedLight solve_light(const Scene& scene, const SplatGeometry& geometry, size_t most_bytes,
                         const Control& control) {
-  const std::vector<uint32_t> rays = share_out_rays(scene, geometry, control);
+  GatherPlan plan{share_out_rays(scene, geometry, control),
+                  std::vector<float>(geometry.splats.size())};
+  const std::vector<uint32_t>& rays = plan.rays;
   std::vector<DirectLight> direct(rays.size());
   const auto gather_up_to = [&](uint32_t rounds, std::vector<Transport::Group> groups) {
     for_ranges(groups.size(), 1, control, "light", [&](size_t group, size_t) {
       const std::span members = std::span(direct).subspan(group * LinkBlock::kSplats);
       for (auto round = uint32_t(groups[group].size()); round < rounds; ++round) {
-        GatheredRound gathered = gather_round(scene, geometry, rays, group, round, control);
+        GatheredRound gathered = gather_round(scene, geometry, plan, group, round, control);
         groups[group].push_back(std::move(gathered.links));
         for (size_t i = 0; i < std::min(members.size(), gathered.direct.size()); ++i) {
           DirectLight mean;
@@ -135,10 +138,16 @@ SolvedLight solve_light(const Scene& scene, const SplatGeometry& geometry, size_
     return Transport(rays, std::move(groups));
   };
 
-  Transport transport = gather_up_to(
-      1,
-      std::vector<Transport::Group>((rays.size() + LinkBlock::kSplats - 1) / LinkBlock::kSplats));
+  const size_t group_count = (rays.size() + LinkBlock::kSplats - 1) / LinkBlock::kSplats;
+  Transport transport = gather_up_to(1, std::vector<Transport::Group>(group_count));
   SplatLighting lighting = light_splats(geometry, transport, direct, control);
+  if (auto recesses = find_recesses(scene, geometry, lighting, control); !recesses.empty()) {
+    plan.shortest_rays = std::move(recesses);
+    std::vector<Transport::Group> groups = std::move(transport).take_groups();
+    for (Transport::Group& group : groups) group.clear();
+    transport = gather_up_to(1, std::move(groups));
+    lighting = light_splats(geometry, transport, direct, control);
+  }
   const double needed = square(noise_of(geometry, transport, lighting, control) / kMostNoise);
   const double affordable =
       std::min(std::floor(double(most_bytes) / double(transport.bytes() + 1)), kMostRounds);
@@ -147,6 +156,7 @@ SolvedLight solve_light(const Scene& scene, const SplatGeometry& geometry, size_
                              std::move(transport).take_groups());
     lighting = light_splats(geometry, transport, direct, control);
   }
+  for (size_t i = 0; i < rays.size(); ++i) lighting.lights[i].shortest_ray = plan.shortest_rays[i];
   return {std::make_shared<Transport>(std::move(transport)),
           std::make_shared<SplatLighting>(std::move(lighting))};
 }

@@ -44,7 +44,12 @@ struct alignas(64) SplatLight {
   /// Infinite unless the splat is matte.
   float detail = kInfinity;
   bool plain = false;
+  float shortest_ray = 0;  ///< That may end on it. See recesses.h.
 
+  /// Whether a path may end here, given its bundle's radius and the length of its last ray.
+  [[nodiscard]] bool serves(float footprint, float length) const {
+    return footprint > detail && length >= shortest_ray;
+  }
   [[nodiscard]] Rgb seen_along(Vec3 direction) const { return even + glint.towards(-direction); }
 };
 
