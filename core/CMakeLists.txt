@@ -46,11 +46,12 @@ add_library(splatlight_core STATIC
   splats/geometry/build.cc
   splats/geometry/cast.cc
   splats/geometry/consistency.cc
+  splats/geometry/coplanar.cc
   splats/geometry/fit.cc
   splats/geometry/probe.cc
   splats/light/gather.cc
-  splats/light/sites.cc
   splats/light/recesses.cc
+  splats/light/sites.cc
   splats/light/solve.cc
   splats/light/splat_light.cc
   splats/light/transport.cc

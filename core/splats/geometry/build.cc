@@ -3,8 +3,10 @@
 #include <optional>
 
 #include "core/base/parallel.h"
+#include "core/math/warp.h"
 #include "core/splats/geometry/adjust.h"
 #include "core/splats/geometry/consistency.h"
+#include "core/splats/geometry/coplanar.h"
 #include "core/splats/geometry/probe.h"
 #include "core/splats/geometry/splat_geometry.h"
 
@@ -12,9 +14,16 @@ namespace splatlight {
 namespace {
 
 constexpr size_t kRaysForOneRoom = 200'000;
-constexpr float kMostRooms = 40;
+/// The build then fits a server of 1 GiB. Views beyond what it covers get sets of their own.
+constexpr float kMostRooms = 8;
 /// A furnished room's area, in squares of its free path.
 constexpr float kRoomArea = 32;
+
+/// A large place with few flat surfaces, such as a forest, is a *thicket*. No budget would fit
+/// splats to its leaves, and its diffuse light needs few.
+constexpr float kThicketRooms = 2;
+constexpr float kLeastFlatShare = 0.4F;
+constexpr float kRoomsForThicket = 0.25F;
 
 /// Batches of fresh rays look for faults until they find no more than kGoodEnough wrong.
 constexpr uint32_t kMostFreshBatches = 10;
@@ -118,6 +127,28 @@ std::vector<float> count_owned(size_t splat_count, const SplatTree& tree,
   return counts;
 }
 
+/// Of the end points: where the surface is opaque, and goes on as far as a room's splats reach.
+float flat_share(const Scene& scene, const RayBatch& batch, float free_path) {
+  constexpr size_t kStride = 16;
+  const float radius = free_path / 16;
+  float flat = 0;
+  float tried = 0;
+  for (uint32_t i = 0; i < batch.ends.size(); i += kStride, ++tried) {
+    const EndPoint& end = batch.ends[i];
+    const Splat splat{.centre = end.position,
+                      .normal = end.normal,
+                      .radius = radius,
+                      .fitted_radius = radius,
+                      .material = end.material};
+    const Vec3 offset =
+        Basis(end.normal).to_world({unit_circle(unit_from(mix_bits(i))) * radius, 0});
+    const Surface surface = surface_under(scene, splat, offset);
+    flat += float(surface && !has(scene.flags_at(surface),
+                                  material_flag::kAlphaMask | material_flag::kAlphaBlend));
+  }
+  return flat / tried;
+}
+
 }  // namespace
 
 size_t ray_budget(const Scene& scene, std::span<const Camera> viewpoints,
@@ -130,7 +161,9 @@ size_t ray_budget(const Scene& scene, std::span<const Camera> viewpoints,
       Fitter(scene, trial, settings.shape, unwatched).area_per_point() * float(trial.ends.size());
   const float path = free_path(trial);
   const float rooms = path > 0 ? area / (kRoomArea * square(path)) : 1;
-  return size_t(float(kRaysForOneRoom) * std::clamp(rooms, 1.F, kMostRooms));
+  const bool is_thicket = rooms > kThicketRooms && flat_share(scene, trial, path) < kLeastFlatShare;
+  return size_t(float(kRaysForOneRoom) *
+                (is_thicket ? kRoomsForThicket : std::clamp(rooms, 1.F, kMostRooms)));
 }
 
 BuiltGeometry build_splat_geometry(const Scene& scene, std::span<const Camera> viewpoints,
@@ -145,6 +178,7 @@ BuiltGeometry build_splat_geometry(const Scene& scene, std::span<const Camera> v
   splats.shrink_to_fit();
 
   SplatTree tree(splats);
+  if (settings.adjust) distrust_shared_planes(splats, tree, builder.batch, control);
   const RayBatch unseen = builder.cast(kUnseenRays, kUnseenSeed);
   const Consistency on_first = tally(judge_rays(splats, tree, builder.batch.rays, control));
   const Consistency on_unseen = tally(judge_rays(splats, tree, unseen.rays, control));

@@ -4,6 +4,7 @@
 
 #include "core/base/parallel.h"
 #include "core/math/quantile.h"
+#include "core/splats/geometry/probe.h"
 
 namespace splatlight {
 namespace {
@@ -119,6 +120,8 @@ Splat Fitter::make_splat(const EndPoint& end, float radius, bool thin, const Tri
               .matte = (shading.is_matte() || (thin && shading.transmission == 0)) &&
                        !has(flags, material_flag::kUnlit),
               .culled = scene_.is_culled(surface)};
+  // Its light cannot be gathered if another surface in its plane hides it from above.
+  splat.matte = splat.matte && surface_under(scene_, splat, Vec3(0));
   splat.plain = splat.matte && !has(flags, material_flag::kEmissive | material_flag::kSeeThrough);
   if (trim) trim(splat, surface);
   return splat;
