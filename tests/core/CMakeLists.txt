@@ -10,7 +10,7 @@ splatlight_test(core_test
 
 # The default picture, denoiser and all.
 splatlight_test(default_picture_test
-  SOURCES lost_light_test.cc picture_edges_test.cc
+  SOURCES hard_rooms_test.cc lost_light_test.cc picture_edges_test.cc
   LIBRARIES core_stage)
 
 # These know core only by scene descriptions and the pictures that come of them.
