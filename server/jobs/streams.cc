@@ -2,68 +2,41 @@
 
 #include <fmt/core.h>
 
-#include <bit>
-
 #include "common/text.h"
 #include "core/base/stopwatch.h"
 #include "core/splats/export.h"
 #include "core/splats/splat_set.h"
 #include "server/jobs/diagnostics.h"
 #include "server/jobs/registry.h"
+#include "server/jobs/tiles.h"
 #include "server/requests/shot.h"
 
 namespace splatlight::server {
 namespace {
 
-static_assert(std::endian::native == std::endian::little, "Planes are sent as they lie in memory");
-
-// With every layer, a tile takes 1.5 MiB.
-constexpr int kTileWidth = 256;
-constexpr int kTileHeight = 128;
 /// For the messages that wait for the reader, in the outbox and in gRPC.
-constexpr size_t kStreamBytes = size_t{8} << 20;
+template <class Response>
+constexpr size_t kStreamBytes = kOutboxBytes<Response> + (size_t{6} << 20);
 
-void set_rect(v1::Rect& message, const Rect& rect) {
-  message.set_x(uint32_t(rect.x));
-  message.set_y(uint32_t(rect.y));
-  message.set_width(uint32_t(rect.width));
-  message.set_height(uint32_t(rect.height));
-}
+/// Passes on what one frame sends, as part of a batch.
+class FrameReplies final : public Replies<v1::RenderResponse> {
+ public:
+  FrameReplies(Replies<v1::RenderBatchResponse>& batch, int frame) : batch_(batch), frame_(frame) {}
 
-template <class T>
-std::string_view bytes_of(const std::vector<T>& plane) {
-  return {reinterpret_cast<const char*>(plane.data()), plane.size() * sizeof(T)};
-}
+  void send(v1::RenderResponse message) override { batch_.send(tagged(std::move(message))); }
+  void offer(v1::RenderResponse message) override { batch_.offer(tagged(std::move(message))); }
 
-size_t picture_bytes(const Picture& picture) {
-  return bytes_of(picture.rgba).size() + bytes_of(picture.depth).size() +
-         bytes_of(picture.normal).size() + bytes_of(picture.albedo).size() +
-         bytes_of(picture.object_id).size();
-}
-
-v1::RenderResponse tile_message(const Picture& picture, bool final) {
-  v1::RenderResponse message;
-  v1::Tile& tile = *message.mutable_tile();
-  set_rect(*tile.mutable_rect(), picture.rect);
-  tile.set_final(final);
-  *tile.mutable_rgba() = bytes_of(picture.rgba);
-  *tile.mutable_depth() = bytes_of(picture.depth);
-  *tile.mutable_normal() = bytes_of(picture.normal);
-  *tile.mutable_albedo() = bytes_of(picture.albedo);
-  *tile.mutable_object_id() = bytes_of(picture.object_id);
-  return message;
-}
-
-void send_final_tiles(const Picture& picture, Replies<v1::RenderResponse>& replies) {
-  const int right = picture.rect.x + picture.rect.width;
-  const int bottom = picture.rect.y + picture.rect.height;
-  for (int y = picture.rect.y; y < bottom; y += kTileHeight) {
-    for (int x = picture.rect.x; x < right; x += kTileWidth) {
-      const Rect tile{x, y, std::min(kTileWidth, right - x), std::min(kTileHeight, bottom - y)};
-      replies.send(tile_message(picture.crop(tile), true));
-    }
+ private:
+  [[nodiscard]] v1::RenderBatchResponse tagged(v1::RenderResponse reply) const {
+    v1::RenderBatchResponse message;
+    message.set_frame(uint32_t(frame_));
+    *message.mutable_reply() = std::move(reply);
+    return message;
   }
-}
+
+  Replies<v1::RenderBatchResponse>& batch_;
+  int frame_;
+};
 
 v1::Coverage coverage_message(const ChosenSet& chosen) {
   if (!chosen.set) return v1::COVERAGE_UNSPECIFIED;
@@ -77,13 +50,51 @@ v1::RenderResponse start_message(const Job& job, const Shot& shot, const SetForV
   v1::RenderResponse::Start& start = *message.mutable_start();
   start.set_width(uint32_t(shot.settings.width));
   start.set_height(uint32_t(shot.settings.height));
-  set_rect(*start.mutable_region(), *shot.settings.region);
+  *start.mutable_region() = rect_message(*shot.settings.region);
   (*start.mutable_camera() = camera_to_message(shot.camera)).set_name(printable(camera_name));
   start.set_exposure(job.exposure);
   start.set_coverage(coverage_message(splats.chosen));
   start.set_cached(splats.cached);
   *start.mutable_server() = server_info();
   return message;
+}
+
+/// `stream_bytes` are reserved for the messages on their way.
+void render_frame(const v1::RenderRequest& request, Replies<v1::RenderResponse>& replies,
+                  size_t stream_bytes, const Limits& limits, Lease& lease, RayCounts& rays) {
+  const auto job = open_job(request.job(), lease);
+  const Shot shot = check_shot(request, job->imported->cameras.front(), limits);
+  const size_t bytes = estimate_render_bytes(shot.settings) + stream_bytes;
+  lease.check_room(bytes);
+
+  const Stopwatch stopwatch;
+  const SetForView splats = shot.settings.mode == Mode::kExact
+                                ? SetForView{}
+                                : set_for_view(*job, shot.camera, lease, rays);
+  v1::RenderResponse last;
+  v1::RenderResponse::Summary& summary = *last.mutable_summary();
+  summary.set_simplify_seconds(stopwatch.seconds());
+
+  lease.reserve(bytes);
+  const v1::Camera& asked =
+      request.has_camera() ? request.camera() : job->imported->info.default_camera();
+  replies.send(start_message(*job, shot, splats, asked.name()));
+  const TileSink preview = [&](const Picture& tile) {
+    replies.offer(tile_message(tile, request.encoding(), false));
+  };
+  const Control control =
+      logging_drops(lease.control(), job->id, printable(request.ShortDebugString()));
+  const Rendered rendered = render(job->scene, splats.chosen.set.get(), shot.camera, shot.settings,
+                                   control, request.progressive() ? preview : TileSink{});
+  log_counters(job->id, rendered.counters);
+  rays.camera += rendered.picture.rect.area() * uint64_t(rendered.samples);
+
+  lease.resize(std::min(bytes, picture_bytes(rendered.picture) + stream_bytes));
+  send_final_tiles(rendered.picture, request.encoding(), replies);
+  summary.set_samples(uint32_t(rendered.samples));
+  summary.set_render_seconds(rendered.render_seconds);
+  summary.set_denoise_seconds(rendered.denoise_seconds);
+  replies.send(std::move(last));
 }
 
 }  // namespace
@@ -107,37 +118,22 @@ void simplify_job(const v1::SimplifyRequest& request, Replies<v1::SimplifyRespon
 
 void render_job(const v1::RenderRequest& request, Replies<v1::RenderResponse>& replies,
                 const Limits& limits, Lease& lease, RayCounts& rays) {
-  const auto job = open_job(request.job(), lease);
-  const Shot shot = check_shot(request, job->imported->cameras.front(), limits);
-  const size_t bytes = estimate_render_bytes(shot.settings) + kStreamBytes;
-  lease.check_room(bytes);
+  render_frame(request, replies, kStreamBytes<v1::RenderResponse>, limits, lease, rays);
+}
 
-  const Stopwatch stopwatch;
-  const SetForView splats = shot.settings.mode == Mode::kExact
-                                ? SetForView{}
-                                : set_for_view(*job, shot.camera, lease, rays);
-  v1::RenderResponse last;
-  v1::RenderResponse::Summary& summary = *last.mutable_summary();
-  summary.set_simplify_seconds(stopwatch.seconds());
-
-  lease.reserve(bytes);
-  const v1::Camera& asked =
-      request.has_camera() ? request.camera() : job->imported->info.default_camera();
-  replies.send(start_message(*job, shot, splats, asked.name()));
-  const TileSink preview = [&](const Picture& tile) { replies.offer(tile_message(tile, false)); };
-  const Control control =
-      logging_drops(lease.control(), job->id, printable(request.ShortDebugString()));
-  const Rendered rendered = render(job->scene, splats.chosen.set.get(), shot.camera, shot.settings,
-                                   control, request.progressive() ? preview : TileSink{});
-  log_counters(job->id, rendered.counters);
-  rays.camera += rendered.picture.rect.area() * uint64_t(rendered.samples);
-
-  lease.resize(std::min(bytes, picture_bytes(rendered.picture) + kStreamBytes));
-  send_final_tiles(rendered.picture, replies);
-  summary.set_samples(uint32_t(rendered.samples));
-  summary.set_render_seconds(rendered.render_seconds);
-  summary.set_denoise_seconds(rendered.denoise_seconds);
-  replies.send(std::move(last));
+void render_batch(const v1::RenderBatchRequest& request, Replies<v1::RenderBatchResponse>& replies,
+                  const Limits& limits, Lease& lease, RayCounts& rays,
+                  const std::function<void()>& before_frame) {
+  check_batch(request, limits);
+  for (int frame = 0; frame < request.cameras_size(); ++frame) {
+    before_frame();
+    lease.control().check();
+    FrameReplies frame_replies(replies, frame);
+    // The batch itself holds nothing, so it takes no more memory than one frame does.
+    Lease frame_lease = lease.next_turn(std::bind_front(&FrameReplies::report, &frame_replies));
+    render_frame(frame_request(request, frame), frame_replies,
+                 kStreamBytes<v1::RenderBatchResponse>, limits, frame_lease, rays);
+  }
 }
 
 void export_job(const v1::ExportRequest& request, Replies<v1::ExportResponse>& replies,
@@ -154,11 +150,11 @@ void export_job(const v1::ExportRequest& request, Replies<v1::ExportResponse>& r
   if (request.format() == v1::EXPORT_FORMAT_RAYS_CSV) {
     // The rays are too large to keep, and simplifying again gives the same ones.
     const std::vector<FirstRay> first = simplify_within(lease, *job, job->viewpoints, rays).rays;
-    lease.resize(first.capacity() * sizeof(FirstRay) + kStreamBytes);
+    lease.resize(first.capacity() * sizeof(FirstRay) + kStreamBytes<v1::ExportResponse>);
     return export_rays_csv(job->scene, first, sink);
   }
   const auto set = job_set(*job, lease, rays).value->set;
-  lease.reserve(kStreamBytes);
+  lease.reserve(kStreamBytes<v1::ExportResponse>);
   if (request.format() == v1::EXPORT_FORMAT_MESH_GLB) {
     export_splats_glb(job->scene, *set, job->exposure, sink);
   } else {

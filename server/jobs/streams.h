@@ -1,27 +1,19 @@
 // The requests that stream their answer: simplify, render, export. All of it is thread-safe.
 #pragma once
 
+#include "server/jobs/replies.h"
 #include "server/jobs/splat_sets.h"
 
 namespace splatlight::server {
-
-/// Where a request's messages go.
-template <class Message>
-class Replies {
- public:
-  /// Waits for a slow reader. Throws Cancelled if the reader has gone.
-  virtual void send(Message message) = 0;
-  /// Never waits: drops the message if the reader is behind. Safe to call from any thread.
-  virtual void offer(Message message) = 0;
-
- protected:
-  ~Replies() = default;
-};
 
 void simplify_job(const v1::SimplifyRequest& request, Replies<v1::SimplifyResponse>& replies,
                   Lease& lease, RayCounts& rays);
 void render_job(const v1::RenderRequest& request, Replies<v1::RenderResponse>& replies,
                 const Limits& limits, Lease& lease, RayCounts& rays);
+/// Calls `before_frame` before each, which may end the batch by throwing.
+void render_batch(const v1::RenderBatchRequest& request, Replies<v1::RenderBatchResponse>& replies,
+                  const Limits& limits, Lease& lease, RayCounts& rays,
+                  const std::function<void()>& before_frame);
 void export_job(const v1::ExportRequest& request, Replies<v1::ExportResponse>& replies,
                 Lease& lease, RayCounts& rays);
 

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "common/batches.h"
 #include "server/loading/checks.h"
 
 namespace splatlight::server {
@@ -58,6 +59,8 @@ Shot check_shot(const v1::RenderRequest& request, const Camera& default_camera,
   if (!(request.seconds() >= 0)) throw BadInput("the time to render must be 0 or more seconds");
   check_limit(to_count(request.seconds()), limits.render_seconds, "seconds (--max-render-seconds)");
   check_limit(request.samples(), limits.samples, "samples (--max-samples)");
+  require(v1::Encoding_IsValid(request.encoding()), "{} is not an encoding",
+          int(request.encoding()));
   Camera camera =
       with_aspect(request.has_camera() ? camera_from_message(request.camera()) : default_camera);
   RenderSettings settings{
@@ -78,6 +81,25 @@ Shot check_shot(const v1::RenderRequest& request, const Camera& default_camera,
                         : Rect{0, 0, settings.width, settings.height};
   camera.aspect = float(settings.width) / float(settings.height);
   return {camera, settings};
+}
+
+void check_batch(const v1::RenderBatchRequest& batch, const Limits& limits) {
+  require(!batch.cameras().empty(), "a batch needs at least one camera");
+  require(!batch.settings().has_camera(), "a batch's cameras go in `cameras`, not in `settings`");
+  check_limit(uint64_t(batch.cameras_size()), kMostBatchCameras, "cameras in one call");
+  for (int frame = 0; frame < batch.cameras_size(); ++frame) {
+    try {
+      check_shot(frame_request(batch, frame), {}, limits);
+    } catch (const BadInput& fault) {
+      throw BadInput(fmt::format("{} (camera {} of the call)", fault.what(), frame));
+    }
+  }
+}
+
+v1::RenderRequest frame_request(const v1::RenderBatchRequest& batch, int frame) {
+  v1::RenderRequest request = batch.settings();
+  *request.mutable_camera() = batch.cameras(frame);
+  return request;
 }
 
 }  // namespace splatlight::server

@@ -20,4 +20,9 @@ Camera with_aspect(Camera camera);
 Shot check_shot(const v1::RenderRequest& request, const Camera& default_camera,
                 const Limits& limits);
 
+/// Checks every frame, so that a bad one is refused before any work. Throws as `check_shot` does.
+void check_batch(const v1::RenderBatchRequest& batch, const Limits& limits);
+/// The request that gives this frame of the batch alone.
+v1::RenderRequest frame_request(const v1::RenderBatchRequest& batch, int frame);
+
 }  // namespace splatlight::server

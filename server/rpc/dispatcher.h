@@ -34,6 +34,8 @@ class Dispatcher {
   void start(const Call& call, Control control, Handler handler, const Finish& finish);
   /// For a handler that never waits: runs it at once, however loaded the server is.
   grpc::Status run_now(const Call& call, const Handler& handler);
+  /// Throws ShuttingDown once new calls are refused.
+  void check_open() const { scheduler_.check_open(); }
 
  private:
   struct Record;

@@ -7,7 +7,7 @@
 #include <chrono>
 #include <thread>
 
-#include "server/jobs/streams.h"
+#include "server/jobs/replies.h"
 #include "server/rpc/dispatcher.h"
 #include "server/sharing/outbox.h"
 
@@ -113,10 +113,7 @@ class WriteReactor final : public Reactor<grpc::ServerWriteReactor<Response>>,
   }
 
  private:
-  using Clock = std::chrono::steady_clock;
-  static constexpr size_t kOutboxBytes = size_t{2} << 20;
   static constexpr size_t kMessageOverhead = 256;
-  static constexpr std::chrono::milliseconds kProgressInterval{100};
 
   void write_all() {
     while (const std::optional<Response> message = outbox_.pop()) {
@@ -126,26 +123,10 @@ class WriteReactor final : public Reactor<grpc::ServerWriteReactor<Response>>,
     outbox_.close();
   }
 
-  void report([[maybe_unused]] std::string_view stage, [[maybe_unused]] float fraction) {
-    if constexpr (requires(Response message) { message.mutable_progress(); }) {
-      const std::scoped_lock lock(progress_mutex_);
-      if (stage == stage_ && Clock::now() < reported_ + kProgressInterval) return;
-      stage_ = stage;
-      reported_ = Clock::now();
-      Response message;
-      message.mutable_progress()->set_stage(stage_);
-      message.mutable_progress()->set_fraction(fraction);
-      offer(std::move(message));
-    }
-  }
-
   void OnWriteDone(bool ok) override { transfer_.end(ok); }
 
   Transfer transfer_;
-  Outbox<Response> outbox_{kOutboxBytes};
-  std::mutex progress_mutex_;
-  std::string stage_;
-  Clock::time_point reported_;
+  Outbox<Response> outbox_{kOutboxBytes<Response>};
 };
 
 }  // namespace splatlight::server

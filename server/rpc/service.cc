@@ -1,6 +1,7 @@
 #include "server/rpc/service.h"
 
 #include "server/jobs/registry.h"
+#include "server/jobs/streams.h"
 #include "server/rpc/reactors.h"
 #include "splatlight/v1/service.grpc.pb.h"
 
@@ -59,6 +60,16 @@ class Service final : public v1::RenderService::CallbackService {
     return streamed<v1::RenderResponse>(
         {context, __func__, request->job()}, [=, this](auto& replies, Lease& lease) {
           render_job(*request, replies, limits(), lease, parts_.rays);
+        });
+  }
+
+  grpc::ServerWriteReactor<v1::RenderBatchResponse>* RenderBatch(
+      Context* context, const v1::RenderBatchRequest* request) override {
+    // A server that is stopping hands the batch back between frames, and so wastes none.
+    const auto before_frame = [this] { parts_.dispatcher.check_open(); };
+    return streamed<v1::RenderBatchResponse>(
+        {context, __func__, request->settings().job()}, [=, this](auto& replies, Lease& lease) {
+          render_batch(*request, replies, limits(), lease, parts_.rays, before_frame);
         });
   }
 

@@ -68,11 +68,8 @@ Lease::Lease(Cache& cache, Control control) : cache_(cache), control_(std::move(
   age_rank_ = cache_.leases_granted_++;
 }
 
-Lease::Lease(const Lease& outer, Control control)
-    : cache_(outer.cache_),
-      control_(std::move(control)),
-      outer_(&outer),
-      age_rank_(outer.age_rank_) {}
+Lease::Lease(const Lease& outer, Control control, uint64_t age_rank)
+    : cache_(outer.cache_), control_(std::move(control)), outer_(&outer), age_rank_(age_rank) {}
 
 Lease::~Lease() {
   if (reserved_ > 0) return_freed_memory();
@@ -81,6 +78,11 @@ Lease::~Lease() {
   cache_.reserved_ -= reserved_;
   if (outer_ == nullptr) --cache_.threads_;
   cache_.settle(lock);
+}
+
+Lease Lease::next_turn(decltype(Control::on_progress) on_progress) const {
+  const std::scoped_lock lock(cache_.mutex_);
+  return {*this, {control_.stop, std::move(on_progress)}, cache_.leases_granted_++};
 }
 
 bool Lease::holds(const Ledger::Handle& entry) const {
@@ -176,7 +178,8 @@ std::shared_ptr<const void> Lease::lead(Cache::Lock& lock, const std::string& ke
   const Cache::Build::Seat seat(*build, control_);
   lock.unlock();
 
-  Lease inner(*this, {build->stop.get_token(), std::bind_front(&Cache::Build::announce, build)});
+  Lease inner(*this, {build->stop.get_token(), std::bind_front(&Cache::Build::announce, build)},
+              age_rank_);
   Made<void> made;
   std::exception_ptr error;
   try {

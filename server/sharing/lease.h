@@ -31,6 +31,10 @@ class Lease {
   [[nodiscard]] Cache& cache() const { return cache_; }
   [[nodiscard]] const Control& control() const { return control_; }
 
+  /// For one step of long work on this thread. It queues as a new request would, so that the steps
+  /// do not keep others waiting until the last is done. It must end before this lease does.
+  [[nodiscard]] Lease next_turn(decltype(Control::on_progress) on_progress) const;
+
   /// Throws LimitExceeded if so many further bytes could not fit even on an idle server.
   void check_room(size_t bytes) const;
   /// Waits until so many further bytes fit, and evicts to make room. Throws what `check_room` does,
@@ -62,8 +66,8 @@ class Lease {
  private:
   using MakeAny = std::function<Made<void>(Lease&)>;
 
-  /// For a build that runs on the thread of `outer`.
-  Lease(const Lease& outer, Control control);
+  /// For work that runs on the thread of `outer`.
+  Lease(const Lease& outer, Control control, uint64_t age_rank);
 
   std::shared_ptr<const void> find_any(const std::string& key);
   Found<void> get_any(const std::string& key, const MakeAny& make);

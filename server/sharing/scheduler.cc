@@ -51,6 +51,11 @@ void Scheduler::close() {
   closed_ = true;
 }
 
+void Scheduler::check_open() const {
+  const std::scoped_lock lock(mutex_);
+  if (closed_) throw ShuttingDown();
+}
+
 size_t Scheduler::running() const {
   const std::scoped_lock lock(mutex_);
   return running_;

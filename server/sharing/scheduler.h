@@ -23,6 +23,8 @@ class Scheduler {
   /// Busy past the most requests, and ShuttingDown after `close`.
   void start(std::function<void()> work, std::function<void()> done);
   void close();
+  /// Throws ShuttingDown after `close`.
+  void check_open() const;
 
   [[nodiscard]] size_t running() const;
 

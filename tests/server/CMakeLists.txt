@@ -12,6 +12,8 @@ add_dependencies(splatlight_server_harness splatlightd)
 splatlight_test(server_test
   SOURCES faults_test.cc jobs_test.cc operations_test.cc render_test.cc uploads_test.cc
   LIBRARIES splatlight_server_harness)
+splatlight_test(batch_test
+  SOURCES batch_test.cc LIBRARIES splatlight_client splatlight_server_harness)
 # These only wait for the server, so optimising them would only lengthen the build.
 target_compile_options(splatlight_server_harness PUBLIC -O0)
 

@@ -35,6 +35,13 @@ std::shared_ptr<grpc::Channel> connect(
 
 }  // namespace
 
+void Frame::add(const v1::RenderResponse& message) {
+  if (message.has_start()) start = message.start();
+  if (message.has_summary()) summary = message.summary();
+  if (message.has_progress()) progress.push_back(message.progress());
+  if (message.has_tile()) (message.tile().final() ? tiles : previews).push_back(message.tile());
+}
+
 std::vector<float> Frame::red() const {
   const v1::Rect& region = start.region();
   std::vector<float> plane(size_t{region.width()} * region.height());
@@ -60,14 +67,7 @@ std::string Frame::digest() const {
 
 Reply<Frame> read_frame(OpenRender& call) {
   Frame frame;
-  for (v1::RenderResponse message; call.stream->Read(&message);) {
-    if (message.has_start()) frame.start = message.start();
-    if (message.has_summary()) frame.summary = message.summary();
-    if (message.has_progress()) frame.progress.push_back(message.progress());
-    if (message.has_tile()) {
-      (message.tile().final() ? frame.tiles : frame.previews).push_back(message.tile());
-    }
-  }
+  for (v1::RenderResponse message; call.stream->Read(&message);) frame.add(message);
   return {call.stream->Finish(), std::move(frame)};
 }
 
@@ -144,6 +144,12 @@ OpenRender RawClient::start_render(const v1::RenderRequest& request,
 Reply<Frame> RawClient::render(const v1::RenderRequest& request) const {
   OpenRender call = start_render(request);
   return read_frame(call);
+}
+
+OpenBatch RawClient::start_batch(const v1::RenderBatchRequest& request) const {
+  auto call_context = context();
+  auto stream = stub_->RenderBatch(call_context.get(), request);
+  return {std::move(call_context), std::move(stream)};
 }
 
 Reply<std::string> RawClient::export_file(const std::string& job, v1::ExportFormat format) const {

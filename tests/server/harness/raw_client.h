@@ -44,6 +44,7 @@ struct Frame {
   std::vector<v1::Tile> previews;
   std::vector<v1::Tile> tiles;  ///< The final ones.
 
+  void add(const v1::RenderResponse& message);
   /// The red of each pixel of the region, row by row. Throws unless tiles cover it exactly once.
   [[nodiscard]] std::vector<float> red() const;
   [[nodiscard]] std::string digest() const;
@@ -58,6 +59,7 @@ struct OpenCall {
   ~OpenCall() { context->TryCancel(); }
 };
 using OpenRender = OpenCall<grpc::ClientReader<v1::RenderResponse>>;
+using OpenBatch = OpenCall<grpc::ClientReader<v1::RenderBatchResponse>>;
 using OpenUpload = OpenCall<grpc::ClientWriter<v1::UploadFileRequest>>;
 
 Reply<Frame> read_frame(OpenRender& call);
@@ -95,6 +97,7 @@ class RawClient {
   [[nodiscard]] OpenRender start_render(const v1::RenderRequest& request,
                                         std::chrono::milliseconds deadline = kPatience) const;
   Reply<Frame> render(const v1::RenderRequest& request) const;
+  [[nodiscard]] OpenBatch start_batch(const v1::RenderBatchRequest& request) const;
   Reply<std::string> export_file(const std::string& job, v1::ExportFormat format) const;
 
   [[nodiscard]] Reply<v1::GetJobResponse> get(const std::string& job) const;
