@@ -16,7 +16,7 @@ add_library(splatlight_client STATIC
   library/output_file.cc library/submission.cc library/tiles.cc library/upload.cc)
 add_library(Splatlight::client ALIAS splatlight_client)
 # These run over every pixel while the user waits.
-set_source_files_properties(images/save.cc images/tone.cc PROPERTIES
+set_source_files_properties(images/tone.cc library/tiles.cc PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 target_compile_features(splatlight_client PUBLIC cxx_std_20)
 target_include_directories(splatlight_client

@@ -1,4 +1,5 @@
 #include <png.h>
+#include <zlib.h>
 
 #include <memory>
 #include <stdexcept>
@@ -24,7 +25,7 @@ std::string encode_png(const Raster& raster) {
   png_set_sRGB_gAMA_and_cHRM(png, info, PNG_sRGB_INTENT_ABSOLUTE);
   // Together, several times as fast as libpng's defaults.
   png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
-  png_set_compression_level(png, 1);
+  png_set_compression_strategy(png, Z_RLE);
 
   png_write_info(png, info);
   for (size_t y = 0; y < raster.height; ++y) png_write_row(png, raster.row(y));

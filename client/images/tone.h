@@ -4,6 +4,8 @@
 #include <array>
 #include <cstdint>
 
+#include "client/images/codecs.h"
+
 namespace splatlight::client {
 
 using Color = std::array<float, 3>;
@@ -14,5 +16,8 @@ Color tone_map(Color exposed);
 
 /// Of a linear value, which is clamped to between 0 and 1.
 uint8_t to_srgb(float linear);
+
+/// Exposed, tone-mapped and in sRGB.
+Raster display_raster(const Picture& picture, float exposure, bool with_alpha);
 
 }  // namespace splatlight::client

@@ -10,6 +10,7 @@
 #include "client/library/output_file.h"
 #include "client/library/tiles.h"
 #include "client/library/upload.h"
+#include "common/batches.h"
 
 namespace splatlight::client {
 namespace {
@@ -59,6 +60,23 @@ template <class Request>
 Request request_for(const std::string& job) {
   Request request;
   request.set_job(job);
+  return request;
+}
+
+/// With as many of the first cameras as one call takes.
+v1::RenderBatchRequest batch_request(const std::string& job, const v1::RenderRequest& settings,
+                                     std::span<const v1::Camera> cameras) {
+  constexpr size_t kMostCameraBytes = 2 << 20;  // Long names could pass gRPC's limit of 4 MiB.
+  v1::RenderBatchRequest request;
+  *request.mutable_settings() = settings;
+  request.mutable_settings()->set_job(job);
+  request.mutable_settings()->clear_camera();
+  size_t bytes = 0;
+  for (const v1::Camera& camera : cameras | std::views::take(kMostBatchCameras)) {
+    bytes += camera.ByteSizeLong();
+    if (bytes > kMostCameraBytes && !request.cameras().empty()) break;
+    *request.add_cameras() = camera;
+  }
   return request;
 }
 
@@ -161,29 +179,51 @@ v1::SimplifyResponse::Result Client::simplify(Job& job) {
 }
 
 Picture Client::render(Job& job, v1::RenderRequest request, const TileObserver& on_tile) {
-  Picture picture;
-  uint64_t final_pixels = 0;
-  const auto receive = [&](const v1::RenderResponse& response) {
-    report_progress(response, connection_->options());
-    if (response.has_start()) picture.start = response.start();
-    if (response.has_summary()) picture.summary = response.summary();
-    if (!response.has_tile()) return;
-    const v1::Tile& tile = response.tile();
-    place_tile(tile, picture);
-    if (tile.final()) final_pixels += uint64_t{tile.rect().width()} * tile.rect().height();
-    if (on_tile) on_tile(picture, tile);
-  };
+  std::optional<Picture> picture;
   with_job(job, [&] {
-    picture = {};
-    final_pixels = 0;
     request.set_job(job.info.id());
-    connection_->stream(&Stub::Render, request, receive);
+    PictureAssembler assembler(request.transparent(), on_tile);
+    connection_->stream(&Stub::Render, request, [&](const v1::RenderResponse& response) {
+      report_progress(response, connection_->options());
+      if (auto whole = assembler.take(response)) picture = std::move(whole);
+    });
   });
-  if (picture.rgba.empty() || final_pixels * 4 != picture.rgba.size()) {
-    throw Error("the server sent an incomplete picture");
+  if (!picture) throw Error("the server sent an incomplete picture");
+  return std::move(*picture);
+}
+
+void Client::render_batch(Job& job, const v1::RenderRequest& settings,
+                          std::span<const v1::Camera> cameras, const FrameSink& on_frame,
+                          const TileObserver& on_tile) {
+  size_t next = 0;
+  const auto stream_some = [&] {
+    const size_t first = next;
+    const auto request = batch_request(job.info.id(), settings, cameras.subspan(first));
+    PictureAssembler assembler(settings.transparent(), on_tile);
+    connection_->stream(&Stub::RenderBatch, request, [&](const v1::RenderBatchResponse& response) {
+      if (first + response.frame() != next || next == cameras.size()) {
+        throw Error("the server sent frames out of order");
+      }
+      report_progress(response.reply(), connection_->options());
+      if (auto picture = assembler.take(response.reply())) on_frame(next++, std::move(*picture));
+    });
+    if (next == first) throw Error("the server sent an incomplete picture");
+  };
+  try {
+    while (next + 1 < cameras.size()) {
+      // Patience starts anew after each frame, so a long batch outlasts any number of faults.
+      with_job(job, [&, first = next] {
+        if (next == first) stream_some();
+      });
+    }
+  } catch (const RpcError& error) {
+    if (error.status.error_code() != grpc::UNIMPLEMENTED) throw;
   }
-  picture.transparent = request.transparent();
-  return picture;
+  // A lone frame, or all of them if the server is too old for batches.
+  for (v1::RenderRequest request = settings; next < cameras.size(); ++next) {
+    *request.mutable_camera() = cameras[next];
+    on_frame(next, render(job, request, on_tile));
+  }
 }
 
 void Client::export_file(Job& job, v1::ExportFormat format, const std::filesystem::path& path) {

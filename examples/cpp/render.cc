@@ -13,6 +13,7 @@ int main(int argc, char** argv) try {
   splatlight::v1::RenderRequest request;
   request.set_width(320);
   request.set_height(180);
+  request.set_encoding(sl::encoding_for(sl::image_format(argv[3])));
   sl::save(client.render(job, request), argv[3]);
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -34,6 +35,8 @@ struct Costs {
 
 /// Sees each tile once it is in the picture.
 using TileObserver = std::function<void(const Picture&, const v1::Tile&)>;
+/// Takes a finished picture, and the index of its camera.
+using FrameSink = std::function<void(size_t index, Picture)>;
 
 /// Calls block, throw Error, and outlast dropped connections and restarted servers. One thread at
 /// a time may use a client; callbacks run on that thread.
@@ -51,6 +54,12 @@ class Client {
   v1::SimplifyResponse::Result simplify(Job& job);
   /// Fills in `request.job`.
   Picture render(Job& job, v1::RenderRequest request = {}, const TileObserver& on_tile = {});
+  /// Gives `on_frame` each camera's picture once, in order, as `render` would with `settings`. The
+  /// server works ahead meanwhile. The callbacks must not use this client; what they throw cancels
+  /// the batch and is passed on.
+  void render_batch(Job& job, const v1::RenderRequest& settings,
+                    std::span<const v1::Camera> cameras, const FrameSink& on_frame,
+                    const TileObserver& on_tile = {});
   /// Replaces `path` once the new file is whole.
   void export_file(Job& job, v1::ExportFormat format, const std::filesystem::path& path);
 

@@ -31,6 +31,10 @@ enum class ImageFormat : uint8_t { kPng, kJpeg, kExr };
 /// By the extension, in any letter case. Throws Error for another one.
 ImageFormat image_format(const std::filesystem::path& path);
 
+/// The smallest tiles that serve this format: floats for EXR, and compact ones for 8 bits. With
+/// them in its request, a picture is saved as the same file that the CLI writes.
+v1::Encoding encoding_for(ImageFormat format);
+
 /// Replaces `path` once the new file is whole. EXR gets linear radiance and the layers. PNG and
 /// JPEG get `exposure` (a factor; by default the job's), a tone curve and sRGB.
 void save(const Picture& picture, const std::filesystem::path& path,
