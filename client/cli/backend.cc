@@ -53,16 +53,19 @@ Submission Backend::read_scene() const {
   return submission;
 }
 
-JobWithViews Backend::open_job() {
+JobWithViews Backend::open_job(const std::function<void(size_t)>& check_count) {
   JobWithViews opened;
   if (!arguments_.views_file.empty()) {
     ViewsFile file = read_views(arguments_.views_file);
     for (const std::string& warning : file.warnings) console_.warn(warning);
     opened.views = std::move(file.views);
+    check_count(opened.views.size());
   }
+  if (arguments_.turntable > 0) check_count(arguments_.turntable);
   if (arguments_.job.empty()) {
     Submission submission = read_scene();
     if (arguments_.turntable > 0 || arguments_.walkthrough) opened.views = derive_views(submission);
+    if (arguments_.walkthrough) check_count(opened.views.size());
     for (const View& view : opened.views) {
       v1::Camera& camera = *submission.request.add_views();
       camera = view.camera;

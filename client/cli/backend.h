@@ -1,6 +1,7 @@
 // The server that a command works with, and the job that its flags describe.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <stop_token>
 
@@ -27,7 +28,8 @@ class Backend {
 
   /// Reads the scene's main file, and the environment map.
   [[nodiscard]] Submission read_scene() const;
-  JobWithViews open_job();
+  /// Tells `check_count` how many views there are, as early as that is known.
+  JobWithViews open_job(const std::function<void(size_t)>& check_count = [](size_t) {});
   /// Throws if writing to `output` would destroy a file that the job was read from.
   void protect_inputs(const Job& job, const std::filesystem::path& output) const;
 

@@ -66,31 +66,44 @@ std::filesystem::path OutputPattern::path(unsigned frame) const {
   return has_number() ? fmt::format("{}{:0{}}{}", before_, frame, digits_, *after_) : before_;
 }
 
-std::vector<Frame> plan_frames(const Arguments& arguments, const v1::SceneInfo& scene,
-                               std::vector<View> batch) {
-  if (batch.empty()) batch = pick_cameras(arguments, scene);
+std::vector<unsigned> chosen_frames(const Arguments& arguments, size_t views) {
   for (const FrameRange& range : arguments.frames) {
-    if (range.last >= batch.size()) {
+    if (range.last >= views) {
       throw Error(fmt::format("--frames: there is no frame {}; they run from 0 to {}", range.last,
-                              batch.size() - 1));
+                              views - 1));
     }
   }
-  const OutputPattern pattern(arguments.output);
-  std::vector<Frame> frames;
-  for (unsigned number = 0; number < batch.size(); ++number) {
+  std::vector<unsigned> numbers;
+  for (unsigned number = 0; number < views; ++number) {
     const auto holds_it = [&](FrameRange range) {
       return range.first <= number && number <= range.last;
     };
-    if (!arguments.frames.empty() && std::ranges::none_of(arguments.frames, holds_it)) continue;
-    frames.push_back({number, std::move(batch[number]), pattern.path(number)});
+    if (arguments.frames.empty() || std::ranges::any_of(arguments.frames, holds_it)) {
+      numbers.push_back(number);
+    }
   }
-  if (frames.size() > 1 && !pattern.has_number()) {
+  if (numbers.size() > 1 && !OutputPattern(arguments.output).has_number()) {
     throw Error(fmt::format("{} pictures cannot all go to {}: use a name like frame_%04d.png",
-                            frames.size(), arguments.output));
+                            numbers.size(), arguments.output));
   }
-  std::erase_if(frames, [&](const Frame& frame) {
-    return frame.number % arguments.shard.count != arguments.shard.index;
-  });
+  return numbers;
+}
+
+std::vector<Frame> plan_frames(const Arguments& arguments, const v1::SceneInfo& scene,
+                               std::vector<View> batch) {
+  if (batch.empty()) batch = pick_cameras(arguments, scene);
+  const std::vector<unsigned> numbers = chosen_frames(arguments, batch.size());
+  // A shard is one run of frames, since neighbouring views share their light.
+  const auto shard_start = [&](size_t index) {
+    const size_t shards = arguments.shard.count;
+    return index * (numbers.size() / shards) + std::min(index, numbers.size() % shards);
+  };
+  const OutputPattern pattern(arguments.output);
+  std::vector<Frame> frames;
+  for (size_t i = shard_start(arguments.shard.index); i < shard_start(arguments.shard.index + 1);
+       ++i) {
+    frames.push_back({numbers[i], std::move(batch[numbers[i]]), pattern.path(numbers[i])});
+  }
   return frames;
 }
 

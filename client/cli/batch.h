@@ -26,6 +26,10 @@ struct Frame {
   std::filesystem::path output;
 };
 
+/// The numbers that --frames leaves of so many views. Throws Error if it names others, or if the
+/// output has no name for each.
+std::vector<unsigned> chosen_frames(const Arguments& arguments, size_t views);
+
 /// Of `batch`, or else of the cameras that the flags pick from the scene: those that --frames and
 /// --shard leave. Throws Error.
 std::vector<Frame> plan_frames(const Arguments& arguments, const v1::SceneInfo& scene,

@@ -188,7 +188,7 @@ void add_picture_flags(Group picture, Arguments& a) {
   picture.text("--display", "HOST:PORT", "Show the picture in tev as it converges", a.display);
   picture.value("--frames", "LIST", "Only these of a batch, such as 0-9,15",
                 [&](Text t) { a.frames = parse_frames(t); });
-  picture.value("--shard", "I/N", "Only every Nth frame, from frame I", [&](Text t) {
+  picture.value("--shard", "I/N", "Only run I of N equal runs of frames, from 0", [&](Text t) {
     a.shard = parse_shard(t);
     a.server.shard = a.shard.index;
   });

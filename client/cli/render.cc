@@ -94,7 +94,7 @@ std::string run_render(const Arguments& arguments, Backend& backend, Console& co
     if (display) display->show(picture, tile);
   };
 
-  JobWithViews opened = backend.open_job();
+  JobWithViews opened = backend.open_job([&](size_t views) { chosen_frames(arguments, views); });
   // An exact render builds no splats: there, making the job is the build.
   RenderOutcome outcome{.job = opened.job.info.id(),
                         .cached = arguments.request.mode() != v1::MODE_EXACT || opened.job.cached};
@@ -102,20 +102,26 @@ std::string run_render(const Arguments& arguments, Backend& backend, Console& co
   if (!outcome.skipped.empty())
     console.note(fmt::format("{} already there", outcome.skipped.size()));
 
-  std::future<void> writing;  // Of one frame, while the server renders the next.
-  for (const Frame& frame : frames) {
-    console.begin_frame(outcome.frames.size(), frames.size());
-    v1::RenderRequest request = arguments.request;
-    *request.mutable_camera() = frame.view.camera;
-    request.set_progressive(display && display->is_connected());
-    Picture picture = backend.client().render(opened.job, request, show);
+  v1::RenderRequest settings = arguments.request;
+  settings.set_progressive(display && display->is_connected());
+  settings.set_encoding(encoding_for(image_format(OutputPattern(arguments.output).path(0))));
+  std::vector<v1::Camera> cameras;
+  cameras.reserve(frames.size());
+  for (const Frame& frame : frames) cameras.push_back(frame.view.camera);
+
+  std::future<void> writing;  // Of one frame, while the next arrives.
+  const auto write = [&](size_t index, Picture picture) {
     outcome.cached = outcome.cached && picture.start.cached();
-    const RenderedFrame& done = outcome.frames.emplace_back(describe(arguments, frame, picture));
+    const RenderedFrame& done =
+        outcome.frames.emplace_back(describe(arguments, frames[index], picture));
     tell_of(done, console);
     if (writing.valid()) writing.get();
     writing = std::async(std::launch::async, write_frame, std::move(picture), done,
                          arguments.write_cameras, std::ref(console));
-  }
+    if (index + 1 < frames.size()) console.begin_frame(index + 1, frames.size());
+  };
+  console.begin_frame(0, frames.size());
+  backend.client().render_batch(opened.job, settings, cameras, write, show);
   backend.release();
   if (writing.valid()) writing.get();
   outcome.costs = backend.client().costs();

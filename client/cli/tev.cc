@@ -66,12 +66,18 @@ void TevDisplay::show(const Picture& picture, const v1::Tile& tile) {
   }
   const v1::Rect& rect = tile.rect();
   const v1::Rect& region = picture.start.region();
-  const std::string place =
-      bytes_of<int32_t>(rect.x() - region.x(), rect.y() - region.y(), rect.width(), rect.height());
+  const size_t left = rect.x() - region.x();
+  const size_t top = rect.y() - region.y();
+  const std::string place = bytes_of<int32_t>(left, top, rect.width(), rect.height());
+  std::string pixels;  // From the picture, since the tile may be compact.
+  for (size_t y = top; y < top + rect.height(); ++y) {
+    const float* row = &picture.rgba[(y * picture.width() + left) * kChannels];
+    pixels.append(reinterpret_cast<const char*>(row), sizeof(float) * kChannels * rect.width());
+  }
   const std::string offsets_and_strides =
       bytes_of<int64_t>(0, 1, 2, 3, kChannels, kChannels, kChannels, kChannels);
   send(packet(PacketType::kUpdateImageV3, image_name_,
-              channels + place + offsets_and_strides + tile.rgba()));
+              channels + place + offsets_and_strides + pixels));
 }
 
 void TevDisplay::send(const std::string& packet) {

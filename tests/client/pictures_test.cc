@@ -8,6 +8,7 @@
 #include "client/cli/batch.h"
 #include "client/images/tone.h"
 #include "client/library/tiles.h"
+#include "common/compact_color.h"
 #include "splatlight/error.h"
 
 namespace splatlight::client {
@@ -38,6 +39,34 @@ TEST(Tiles, LandInTheirPlaceOrAreRefused) {
   }
 }
 
+TEST(Tiles, CompactOnesAreDecodedOrRefused) {
+  Picture picture;
+  *picture.start.mutable_region() = rect(0, 0, 1, 1);
+  const std::array<uint16_t, 3> mantissas = {1, 2, 300};
+  v1::Tile tile;
+  *tile.mutable_rect() = rect(0, 0, 1, 1);
+  tile.set_mantissas(mantissas.data(), sizeof mantissas);
+  EXPECT_THROW(place_tile(tile, picture), Error);
+  tile.set_exponents("\x81");
+  place_tile(tile, picture);
+  EXPECT_EQ(picture.rgba, (std::vector<float>{4, 8, 1200, 1}));
+  tile.set_alpha("ab");
+  EXPECT_THROW(place_tile(tile, picture), Error);
+}
+
+TEST(Tiles, CompactColorsKeepTheDimmestAndTheBrightestLight) {
+  for (int power = -110; power < 127; ++power) {
+    for (const float peak : {1.F, 1.37F, 1.9999999F}) {
+      const std::array exact = {std::ldexp(0.01F, power), std::ldexp(peak, power), 0.F};
+      const auto color = CompactColor::of(exact[0], exact[1], exact[2]);
+      for (size_t i = 0; i < 3; ++i) EXPECT_NEAR(color.channel(i), exact[i], exact[1] / 32'768);
+    }
+  }
+  const auto odd = CompactColor::of(NAN, -1, INFINITY);
+  EXPECT_EQ(odd.channel(0) + odd.channel(1), 0);
+  EXPECT_GT(odd.channel(2), 1e38F);
+}
+
 TEST(Tone, KeepsDimColoursAndNeverClipsOrReordersBrightOnes) {
   EXPECT_EQ(tone_map({0.7F, 0.01F, 0.3F}), (Color{0.7F, 0.01F, 0.3F}));
   EXPECT_EQ(to_srgb(tone_map({INFINITY, 0, 0})[0]), 255);
@@ -65,20 +94,24 @@ TEST(OutputPattern, ReplacesOnlyAFrameNumber) {
   EXPECT_THROW(OutputPattern("%d_%d.png"), Error);
 }
 
-TEST(Frames, ShardsShareOutEveryFrameOnce) {
+TEST(Frames, ShardsAreEvenRunsOfTheChosenFrames) {
   EXPECT_TRUE(rc::check([] {
     const std::vector<View> views(*rc::gen::inRange<size_t>(1, 40));
     Arguments arguments;
     arguments.output = "%d.png";
     const unsigned shards = *rc::gen::inRange(1U, 9U);
+    const unsigned first = *rc::gen::inRange(0U, unsigned(views.size()));
+    arguments.frames = {{first, unsigned(views.size()) - 1}};
+    std::vector<unsigned> all(views.size() - first);
+    std::iota(all.begin(), all.end(), first);
     std::vector<unsigned> numbers;
     for (unsigned shard = 0; shard < shards; ++shard) {
       arguments.shard = {shard, shards};
-      for (const Frame& frame : plan_frames(arguments, {}, views)) numbers.push_back(frame.number);
+      const std::vector<Frame> frames = plan_frames(arguments, {}, views);
+      RC_ASSERT(frames.size() - all.size() / shards <= 1U);
+      for (const Frame& frame : frames) numbers.push_back(frame.number);
     }
-    std::vector<unsigned> all(views.size());
-    std::iota(all.begin(), all.end(), 0);
-    RC_ASSERT(std::ranges::is_permutation(numbers, all));
+    RC_ASSERT(numbers == all);
   }));
 }
 

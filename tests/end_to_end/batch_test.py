@@ -33,11 +33,37 @@ def test_parts_of_a_batch_are_the_same_job_and_the_same_files(batch):
     assert report(*batch, "--frames", "4,1-2", "-o", "some_%d.png")["job"] == whole["job"]
     assert contents("some_*") == [frames[1], frames[2], frames[4]]
     shards = [report(*batch, "--shard", f"{i}/2", "-o", "shard_%d.png") for i in range(2)]
-    assert [(shard["job"], len(shard["outputs"])) for shard in shards] == [
-        (whole["job"], 3),
-        (whole["job"], 2),
+    assert [(shard["job"], [f["frame"] for f in shard["frames"]]) for shard in shards] == [
+        (whole["job"], [0, 1, 2]),
+        (whole["job"], [3, 4]),
     ]
     assert contents("shard_*") == frames
+
+
+@pytest.mark.parametrize("kind", ["png", "jpg", "exr"])
+def test_frame_is_the_same_file_alone_and_its_region_the_same_pixels(batch, kind):
+    report(*batch, "-o", f"all_%d.{kind}")
+    report(*batch, "--frames", "3", "-o", f"alone.{kind}")
+    assert contents("alone.*") == contents("all_3.*")
+    report(*batch, "--region", "8,16,24,8", "-o", f"part_%d.{kind}")
+    assert np.array_equal(pixels(f"part_3.{kind}"), pixels(f"all_3.{kind}")[16:24, 8:32])
+
+
+@pytest.mark.parametrize("stops", [-28, 28])
+def test_compact_tiles_keep_very_dim_and_very_bright_light(stops):
+    flags = ["render", cube().save("cube.glb"), *EXACT, "--turntable", "2", "--transparent"]
+    for name, power in (("usual", 0), ("extreme", stops)):
+        sky = ",".join(repr(channel * 2.0**power) for channel in (1, 0.5, 0.25))
+        report(*flags, "--environment", sky, f"--exposure={-power}", "-o", f"{name}_%d.png")
+    usual = pixels("usual_1.png")
+    assert usual[..., :3].max() > 0.3 and usual[..., 3].min() == 0
+    assert pixels("extreme_1.png") == pytest.approx(usual, abs=1.5 / 255)
+
+
+def test_name_without_a_number_is_refused_before_anything_is_sent(scene, batch):
+    for words in (batch, ["render", scene, "--turntable", "3"], [*batch, "--shard", "0/5"]):
+        assert "frame_%04d.png" in refusal(*words, "-o", "one.png")
+    assert report("status")["memory_used"] == 0
 
 
 def test_skip_existing(batch):

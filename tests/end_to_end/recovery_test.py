@@ -51,13 +51,20 @@ def test_batch_survives(server, scene, fault):
     assert not list(Path().glob(".*"))
 
 
+def test_patience_starts_anew_after_each_frame(server, scene):
+    relay = Relay(server.address, int(1.7 * FRAME_BYTES))
+    flags = [*EXACT, "--turntable", "110", "-o", "%d.exr", "--server", relay.address]
+    assert len(report("render", scene, *flags)["outputs"]) == 110
+    assert relay.cuts > 100  # More than one picture outlasts.
+
+
 @pytest.mark.parametrize(
     "words",
     [["render", *EXACT, "-o", "old.png"], ["simplify", *FEW_RAYS, "--export-rays", "old.csv"]],
 )
 def test_giving_up_leaves_the_earlier_file(server, scene, words):
     Path(words[-1]).write_text("earlier")
-    relay = Relay(server.address, FRAME_BYTES // 2)
+    relay = Relay(server.address, FRAME_BYTES // 4)
     done = execute(CLI, *words, scene, "--server", relay.address, "--retry-seconds", "0")
     assert done.returncode == 1 and "unavailable" in done.stderr.splitlines()[-1]
     assert sorted(path.name for path in Path().iterdir()) == [words[-1], scene.name]

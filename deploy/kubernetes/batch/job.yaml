@@ -1,5 +1,6 @@
-# Renders /data/views.json of /data/scene.glb into /data/frames. Each pod is a thin client, and the
-# replicas do the work. Needs the claim `splatlight-data`, which many pods can write to.
+# Renders /data/views.json of /data/scene.glb into /data/frames. Each pod is a thin client for one
+# run of neighbouring views, and the replicas do the work.
+# Needs the claim `splatlight-data`, which many pods can write to.
 apiVersion: batch/v1
 kind: Job
 metadata:
