@@ -1,6 +1,8 @@
 """Both renderers denoised: the time that each takes to the error of our default picture."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from cycles_peer import PREFILTERS, Cycles, Denoising
 from ladders import Ladder, Step, time_to_reach
@@ -14,6 +16,28 @@ FIRST_SAMPLES = 16
 MOST_SAMPLES = 160
 # A denoised picture's error falls about as this power of its samples. It only plans Cycles' runs.
 FALL = 0.7
+
+
+def samples_needed(samples: int, step: Step, target: float) -> float:
+    return samples * (max(step.error, 0) / target) ** (1 / FALL)
+
+
+def climb(
+    run: Callable[[int], Step], first: Step, target: float, most: int = MOST_SAMPLES
+) -> dict[int, Step]:
+    """Aims each run of Cycles at the target, until its time can be read off or runs out."""
+    samples, steps = FIRST_SAMPLES, {FIRST_SAMPLES: first}
+    while True:
+        needed = 4 * round(samples_needed(samples, steps[samples], target) / 4)
+        # Steps closer than a factor of two would give no slope.
+        if steps[samples].error > target:
+            samples = min(max(needed, 2 * samples), most)
+        else:
+            samples = max(min(needed, samples // 2), 4)
+        steps[samples] = run(samples)
+        seconds = time_to_reach(target, [steps[each] for each in sorted(steps)])
+        if samples == most or not isinstance(seconds, AtLeast):
+            return steps
 
 
 @dataclass
@@ -41,16 +65,13 @@ class DenoisedHeat:
         seconds, picture = self.cycles.render(self.subject.size, samples, 3, denoising)
         return Step(seconds, self.peer_references.error(picture), picture)
 
-    def samples_needed(self, samples: int, step: Step) -> float:
-        return samples * (max(step.error, 0) / self.target) ** (1 / FALL)
-
     def best_denoising(self, seconds_a_sample: float) -> tuple[Denoising, Step]:
         """The settings that promise to reach the target soonest, and their first step."""
         trials: dict[Denoising, Step] = {}
 
         def forecast(denoising: Denoising) -> float:
             step = trials[denoising]
-            further = self.samples_needed(FIRST_SAMPLES, step) - FIRST_SAMPLES
+            further = samples_needed(FIRST_SAMPLES, step, self.target) - FIRST_SAMPLES
             return step.seconds.cpu + further * seconds_a_sample
 
         def best_after(*untried: Denoising) -> Denoising:
@@ -62,19 +83,7 @@ class DenoisedHeat:
         return best, trials[best]
 
     def climb(self, denoising: Denoising, first: Step) -> None:
-        """Aims each run of Cycles at the target, until its time can be read off or runs out."""
-        samples, self.peer_steps = FIRST_SAMPLES, {FIRST_SAMPLES: first}
-        while True:
-            step = self.peer_steps[samples]
-            needed = 4 * round(self.samples_needed(samples, step) / 4)
-            # Steps closer than a factor of two would give no slope.
-            if step.error > self.target:
-                samples = min(max(needed, 2 * samples), MOST_SAMPLES)
-            else:
-                samples = max(min(needed, samples // 2), 4)
-            self.peer_steps[samples] = self.peer_step(samples, denoising)
-            if samples == MOST_SAMPLES or not isinstance(self.peer_time(), AtLeast):
-                return
+        self.peer_steps = climb(partial(self.peer_step, denoising=denoising), first, self.target)
 
     def peer_ladder(self) -> Ladder:
         return [self.peer_steps[samples] for samples in sorted(self.peer_steps)]

@@ -1,5 +1,6 @@
 """How true the simplified scene and its pictures are."""
 
+import default_picture
 import numpy as np
 from measure import bias, energy_and_block_error
 from options import Options
@@ -39,5 +40,5 @@ def run(scenes: list[Scene], options: Options) -> str:
         print(scene.name, sets[scene.name], real[scene.name], twins[scene.name], flush=True)
     return (
         f"{table(sets)}\nReal materials against exact mode:\n\n{table(real)}\n"
-        f"Diffuse twins against Cycles:\n\n{table(twins)}"
+        f"Diffuse twins against Cycles:\n\n{table(twins)}\n{default_picture.run(scenes, options)}"
     )

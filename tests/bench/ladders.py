@@ -23,6 +23,14 @@ class Step:
 Ladder = list[Step]
 
 
+def forecast(target: float, ladder: Ladder) -> float:
+    """CPU seconds, on the line through the last two steps however far. Only for choosing."""
+    before, after = ladder[-2:]
+    errors = [max(step.error, target / 10) for step in (before, after)]
+    fall = np.log(errors[0] / errors[1]) / np.log(after.seconds.cpu / before.seconds.cpu)
+    return float(after.seconds.cpu * (errors[1] / target) ** (1 / max(fall, 0.05)))
+
+
 def time_to_reach(target: float, ladder: Ladder, clock: str = "cpu") -> float:
     """Read off the line between two steps, on log-log axes. There are at least two."""
     times = [getattr(step.seconds, clock) for step in ladder]

@@ -68,9 +68,11 @@ def variance(first: Picture, second: Picture, reference: Picture) -> float:
     return relative_mean((first - second) ** 2 / 2, reference)
 
 
-def energy_and_block_error(picture: Picture, reference: Picture) -> tuple[float, float]:
-    """The mean and the 95th percentile of relative differences over 10x10 blocks."""
-    blocks, expected = block_means(picture, 10), block_means(reference, 10)
+def energy_and_block_error(
+    picture: Picture, reference: Picture, side: int = 10
+) -> tuple[float, float]:
+    """The mean and the 95th percentile of relative differences over square blocks."""
+    blocks, expected = block_means(picture, side), block_means(reference, side)
     relative = (blocks - expected) / (expected + 0.2 * level(reference))
     return float(relative.mean()), float(np.percentile(abs(relative), 95))
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from cycles_peer import Cycles
 from measure import PATCH, Patch, Picture, error, on_patches, patches
-from options import Options
+from options import USUAL_SCALE, Options
 from scenes import Scene, Size, View
 from service import Service
 
@@ -29,19 +29,21 @@ class References:
 
 @dataclass(frozen=True)
 class Subject:
-    """A picture that is measured: from the scene's own camera, or from a held-out one."""
+    """A picture that is measured: from the scene's own camera, a held-out one, or a batch's."""
 
     scene: Scene
     options: Options
     held_out: View | None = None
+    flags: tuple[object, ...] = ()  # They pick a frame of a batch,
+    label: str = ""  # and this tells its references from others.
 
     @property
     def size(self) -> Size:
-        return self.scene.size(2 if self.held_out else 4)
+        return self.scene.size(self.options.scale // 2 if self.held_out else self.options.scale)
 
     def our_references(self, ours: Service) -> References:
         def render(patch: Patch, samples: int, seed: int) -> Picture:
-            region = ("--region", f"{patch[0]},{patch[1]},{PATCH},{PATCH}")
+            region = ("--region", f"{patch[0]},{patch[1]},{PATCH},{PATCH}", *self.flags)
             return ours.raw(self.size, "exact", samples, seed, *region, view=self.held_out)[1]
 
         return self.references("splatlight", render)
@@ -56,7 +58,9 @@ class Subject:
 
     def references(self, renderer: str, render: Callable[[Patch, int, int], Picture]) -> References:
         samples = self.options.reference_samples
-        name = f"{self.scene.name}-{renderer}"
+        name = f"{self.scene.name}{self.label}-{renderer}"
+        if self.options.scale != USUAL_SCALE:
+            name += f"-{self.options.scale}x"
         if self.held_out:
             name, samples = f"{name}-held-out", samples // 2
         file = self.options.folder / "references" / f"{name}-{samples}.npy"

@@ -2,7 +2,7 @@
 
 import subprocess
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from ladders import Step
@@ -23,6 +23,7 @@ UNBLURRED_SAMPLES = 512
 COLD_SCENE = "kitchen"
 
 
+@cache
 def build_release() -> Path:
     """The folder of its programs."""
     source = ROOT / "build" / f"release-{COMMIT}"
@@ -32,6 +33,10 @@ def build_release() -> Path:
         subprocess.run(["tar", "-x", "-C", source], input=archive, check=True)
     subprocess.run([source / "run", "build"], check=True)
     return source / "build" / "bin"
+
+
+def release_programs(options: Options) -> Path:
+    return options.release_programs or build_release()
 
 
 @dataclass
@@ -81,7 +86,7 @@ def cold_render(scene: Scene, folder: Path, programs: Path) -> Seconds:
 
 
 def run(scenes: list[Scene], options: Options) -> str:
-    folder, programs = options.folder, options.release_programs or build_release()
+    folder, programs = options.folder, release_programs(options)
     rows, cold = {}, {}
     for scene in scenes:
         subject = Subject(scene, options)

@@ -1,6 +1,6 @@
 """Tables and pictures of results."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -9,6 +9,7 @@ from ladders import Ladder
 from matplotlib.figure import Figure
 from measure import AtLeast, Picture, to_display
 from PIL import Image
+from scenes import Scene
 
 Row = Mapping[str, float | str]
 
@@ -35,13 +36,28 @@ def table(rows: Mapping[str, Row], summarise: bool = False) -> str:
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
-def tables(scenes: Mapping[str, Mapping[str, Row]]) -> str:
-    """From each scene's rows, by their tables' titles. The first is of ratios, and gets a mean."""
+def tables(scenes: Mapping[str, Mapping[str, Row]], summarise: bool = True) -> str:
+    """From each scene's rows, by their tables' titles. The first, of ratios, may get a mean."""
     return "\n".join(
         f"{title}:\n\n"
-        + table({name: rows[title] for name, rows in scenes.items()}, i == 0 and len(scenes) > 1)
+        + table(
+            {name: rows[title] for name, rows in scenes.items()},
+            summarise and i == 0 and len(scenes) > 1,
+        )
         for i, title in enumerate(next(iter(scenes.values())))
     )
+
+
+def for_each_scene(
+    scenes: list[Scene], measure: Callable[[Scene], Mapping[str, Row]], summarise: bool = True
+) -> str:
+    """The tables of all. Each scene's are printed meanwhile, since the next may take minutes."""
+    results = {}
+    for scene in scenes:
+        results[scene.name] = measure(scene)
+        if len(scenes) > 1:
+            print(tables({scene.name: results[scene.name]}), flush=True)
+    return tables(results, summarise)
 
 
 def plot(ladders: dict[str, dict[str, Ladder]], file: Path) -> None:

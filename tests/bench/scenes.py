@@ -25,6 +25,9 @@ class Scene:
     def file(self) -> Path:
         return FOLDER / self.name / "scene.glb"
 
+    def views(self, kind: str) -> Path:
+        return FOLDER / self.name / f"{kind}.json"
+
     def size(self, times_reference: int) -> Size:
         return self.reference_size[0] * times_reference, self.reference_size[1] * times_reference
 
