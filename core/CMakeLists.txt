@@ -62,8 +62,15 @@ add_library(splatlight_core STATIC
   render/exposure.cc
   render/film.cc
   render/lost_light.cc
+  render/kept/cell_film.cc
+  render/kept/kept_picture.cc
+  render/kept/key_gatherer.cc
+  render/kept/key_light.cc
+  render/kept/key_views.cc
+  render/kept/traced_light.cc
   render/picture.cc
   render/pilot.cc
+  render/pixel_sampler.cc
   render/plan.cc
   render/render.cc
   render/splat_termination.cc

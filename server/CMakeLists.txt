@@ -25,8 +25,8 @@ target_include_directories(splatlight_log PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(splatlight_log PRIVATE nlohmann_json::nlohmann_json spdlog::spdlog)
 
 add_library(splatlight_jobs STATIC
-  jobs/diagnostics.cc jobs/imports.cc jobs/registry.cc jobs/splat_sets.cc jobs/streams.cc
-  jobs/tiles.cc)
+  jobs/diagnostics.cc jobs/imports.cc jobs/kept_light.cc jobs/registry.cc jobs/splat_sets.cc
+  jobs/streams.cc jobs/tiles.cc)
 # It runs over every pixel.
 set_source_files_properties(jobs/tiles.cc PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 target_compile_definitions(splatlight_jobs PUBLIC SPLATLIGHT_VERSION="${PROJECT_VERSION}")

@@ -155,6 +155,7 @@ std::string Reporter::rendered(const RenderOutcome& outcome,
   Json uncovered = Json::array();
   uint32_t samples = 0;
   double simplify = 0;
+  double keep = 0;
   double render = 0;
   double denoise = 0;
   for (const RenderedFrame& frame : outcome.frames) {
@@ -162,18 +163,21 @@ std::string Reporter::rendered(const RenderOutcome& outcome,
     frames.push_back({{"frame", frame.number},
                       {"output", frame.output},
                       {"samples", frame.summary.samples()},
+                      {"key_views", frame.summary.key_views()},
                       {"exposure", std::log2(frame.exposure)},
                       {"coverage", coverage_name(frame.start.coverage())},
                       {"server", to_json(frame.start.server())}});
     if (frame.start.coverage() > v1::COVERAGE_JOB) uncovered.push_back(frame.number);
     samples = std::max(samples, frame.summary.samples());
     simplify += frame.summary.simplify_seconds();
+    keep += frame.summary.keep_seconds();
     render += frame.summary.render_seconds();
     denoise += frame.summary.denoise_seconds();
   }
   const Json seconds = {{"upload", outcome.costs.upload_seconds},
                         {"import", outcome.costs.import_seconds},
                         {"simplify", simplify},
+                        {"keep", keep},
                         {"render", render},
                         {"denoise", denoise},
                         {"total", outcome.seconds}};

@@ -64,6 +64,29 @@ inline constexpr float kLeastShadowRayChance = 0.02F;
 inline constexpr float kLeastVisibility = 0.001F;
 inline constexpr float kLeastVisibilityInView = 0.06F;
 
+// ---- Kept light.
+
+/// Light is kept over the colour that reflects it, so no channel of that may be darker.
+inline constexpr float kDarkestKept = 0.02F;
+/// A texel's light stands for points within so many of its widths of its plane, whose normals are
+/// within this cosine of its own.
+inline constexpr float kKeptThickness = 1;
+inline constexpr float kKeptCosine = 0.5F;
+/// A texel counts by what its affinity, times its bilinear weight, exceeds this. The best of four
+/// on one flat surface has at least a quarter.
+inline constexpr float kLeastKeptWeight = 0.12F;
+/// Kept gloss serves a line of sight within this many of the lobe's alphas of its keys', and fades
+/// out by half as much again. Between two keys most of the difference cancels, so the square of
+/// what does not counts so many times more.
+inline constexpr float kKeptLobeWidth = 1.2F;
+inline constexpr float kOneSidedParallax = 4;
+/// What is not kept is traced by chance if it reflects less than this. The noise of a rough lobe is
+/// filtered, and that of a smooth one is not.
+inline constexpr float kFaintRoughLobe = 0.2F;
+inline constexpr float kFaintSmoothLobe = 0.04F;
+/// A key view fades out over one such part of its height.
+inline constexpr float kKeptRims = 16;
+
 // ---- The same surface. A splat's *tolerance* is how far a point may lie from its plane. Probes
 // stay within half of it, and take a surface for the splat's own more strictly than lookups do, so
 // that whatever a splat was trimmed to is found again.

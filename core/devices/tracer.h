@@ -10,6 +10,7 @@
 
 namespace splatlight {
 
+struct KeptLightView;
 struct SceneView;
 struct Sensor;
 template <class Real>
@@ -19,9 +20,9 @@ struct PixelSampleOf;
 struct Stages {
   std::string_view instruction_set;
   uint32_t lanes;
-  void (*generate)(const Sensor&, const Queue<PixelSampleOf<float>>&, Queue<Path>&,
-                   Queue<uint32_t>&);
+  void (*generate)(const Sensor&, const Queue<PixelSampleOf<float>>&, Queue<Path>&, Queue<Vec2>&);
   void (*arrive)(const SceneView&, const PathOptions&, Queues&);
+  void (*recall)(const SceneView&, const KeptLightView&, Queues&);
   void (*shade)(const SceneView&, const PathOptions&, Queues&);
   void (*transmit)(const SceneView&, Queues&);
 };

@@ -36,6 +36,7 @@ class Guide {
   Guide(FlatVector<CellSplit> splits, std::span<const CellFinds> finds);
 
   [[nodiscard]] GuideView view() const { return {splits_, cells_, nodes_, chances_}; }
+  [[nodiscard]] size_t bytes() const { return bytes_of(splits_, cells_, nodes_, chances_); }
 
  private:
   FlatVector<CellSplit> splits_;

@@ -152,6 +152,21 @@ Real smooth_rise(const MeshPoint<Real>& point, const Vector3<Real>& outward) {
   return select(smooth, rise, 0.F);
 }
 
+/// How fast a triangle's normals turn, in radians over a unit of length.
+template <class Real>
+Real curvature(const MeshPoint<Real>& point) {
+  const Mask<Real> smooth = !(point.mesh.first_normal == kNone);
+  if (!any(smooth)) return 0;
+  const TriangleOf<Real> triangle = point.triangle();
+  const auto [a, b, c] = point.at_corners(point.geometry.normals, point.mesh.first_normal);
+  const auto along = [](const Vector3<Real>& turn, const Vector3<Real>& edge) {
+    return length_squared(turn) / (length_squared(edge) + 1e-30F);
+  };
+  const Real most = larger(larger(along(b - a, triangle.first), along(c - a, triangle.second)),
+                           along(c - b, triangle.second - triangle.first));
+  return select(smooth, sqrt(most / (length_squared(a) + 1e-30F)), 0.F);
+}
+
 /// Where a ray meets a surface.
 template <class Real>
 struct SurfaceOf {

@@ -123,6 +123,11 @@ class MaterialPoint {
     return select(is(kAlphaBlend), alpha, select(is(kAlphaMask), masked, 1.F));
   }
 
+  /// Whether a key view keeps light on it. It looks straight through what is mostly clear.
+  [[nodiscard]] Mask<Real> keeps_light() const {
+    return !is(material_flag::kClearGlass) && opacity() >= 0.5F;
+  }
+
   [[nodiscard]] Vector3<Real> emission() const {
     return factors().emission * Vector3<Real>(read(Slot::kEmission));
   }

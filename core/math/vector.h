@@ -100,7 +100,7 @@ struct BoxOf {
   Point min{kInfinity};
   Point max{-kInfinity};
 
-  void add(Point point) { add({point, point}); }
+  void add(Point point) { add(BoxOf{point, point}); }
   void add(const BoxOf& other) {
     min = glm::min(min, other.min);
     max = glm::max(max, other.max);

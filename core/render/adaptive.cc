@@ -5,21 +5,34 @@ namespace {
 
 constexpr float kLeastNeed = 0.2F;
 constexpr float kMostNeed = 5;
+constexpr float kMostContrast = 0.2F;
 
 float brightness(const FilmPixel& pixel) { return mean_of(pixel.light) / pixel.samples; }
 
-/// How much two neighbours differ in shape and colour. One sharp edge does not count for many.
+/// How much two neighbours differ in shape and colour.
 float contrast(const FilmPixel& a, const FilmPixel& b) {
-  constexpr float kMost = 0.2F;
   const auto tone = [](const FilmPixel& it) { return mean_of(it.albedo) / it.samples + 0.05F; };
-  return smaller(length_squared(a.normal - b.normal) / square(a.samples), kMost) +
-         smaller(square(tone(a) - tone(b)) / (tone(a) * tone(b)), kMost);
+  return shape_contrast(a.normal / a.samples, b.normal / a.samples) +
+         smaller(square(tone(a) - tone(b)) / (tone(a) * tone(b)), kMostContrast);
 }
 
 }  // namespace
 
+float shape_contrast(Vec3 normal, Vec3 other) {
+  return smaller(length_squared(normal - other), kMostContrast);
+}
+
+float sample_need(float variance, float detail) {
+  // Shadows and reflections are detail too, even on a plain wall.
+  constexpr float kPlainDetail = 0.008F;
+  constexpr float kUsualTrouble = 0.032F;
+  const float trouble = variance * (detail + kPlainDetail);
+  // In this order, what is not a number gets the least.
+  return smaller(larger(std::pow(trouble / kUsualTrouble, 0.45F), kLeastNeed), kMostNeed);
+}
+
 AdaptiveSampler::AdaptiveSampler(const Rect& area, float exposure)
-    : dark_(0.06F / exposure),
+    : dark_(kDarkLevel / exposure),
       blocks_{area.x / kBlock, area.y / kBlock, (area.width + kBlock - 1) / kBlock,
               (area.height + kBlock - 1) / kBlock},
       needs_(blocks_.area(), 1),
@@ -37,9 +50,6 @@ void AdaptiveSampler::watch(const Film& film, const Rect& block, int samples) {
 }
 
 float AdaptiveSampler::judge(const Film& film, const Rect& block) const {
-  // Shadows and reflections are detail too, even on a plain wall.
-  constexpr float kPlainDetail = 0.008F;
-  constexpr float kUsualTrouble = 0.004F;
   float noise = 0;
   float detail = 0;
   for (int y = block.y; y < block.y + block.height; ++y) {
@@ -53,9 +63,7 @@ float AdaptiveSampler::judge(const Film& film, const Rect& block) const {
     }
   }
   const auto pixels = float(block.area());
-  const float trouble = noise / pixels * (detail / pixels + kPlainDetail);
-  // In this order, what is not a number gets the least.
-  return smaller(larger(std::pow(trouble / kUsualTrouble, 0.45F), kLeastNeed), kMostNeed);
+  return sample_need(kProbeSamples * noise / pixels, detail / pixels);
 }
 
 int AdaptiveSampler::samples(const Rect& block, int usual) const {

@@ -6,6 +6,15 @@
 
 namespace splatlight {
 
+/// In a picture of usual brightness, noise on anything darker is hardly seen.
+inline constexpr float kDarkLevel = 0.06F;
+
+/// How much two neighbours differ in shape. One sharp edge does not count for many.
+float shape_contrast(Vec3 normal, Vec3 other);
+/// The samples that a block needs, over the usual number: by the relative variance of one, and by
+/// its pixels' mean contrast with the one above and the one beside.
+float sample_need(float variance, float detail);
+
 /// Of each block of a film. A block's need depends on its own pixels alone, so that a region gets
 /// the samples that it would in the whole picture. Threads may work on different blocks.
 class AdaptiveSampler {
@@ -28,7 +37,7 @@ class AdaptiveSampler {
   }
   [[nodiscard]] float judge(const Film& film, const Rect& block) const;
 
-  float dark_;  ///< Noise on anything darker is hardly seen.
+  float dark_;
   Rect blocks_;
   std::vector<float> needs_;
   std::vector<float> first_halves_;  ///< Each pixel's brightness; negative until it is known.

@@ -9,7 +9,8 @@ namespace splatlight {
 
 bool has_denoiser() { return true; }
 
-void denoise(Picture& picture, float scale, Quality quality, const Control& control) {
+void denoise(Picture& picture, float scale, Quality quality, const Control& control,
+             Features features) {
   const LightCells noisy(picture, control);
   oidn::DeviceRef device = oidn::newDevice(oidn::DeviceType::CPU);
   if (device) {
@@ -26,6 +27,7 @@ void denoise(Picture& picture, float scale, Quality quality, const Control& cont
     filter.setImage("albedo", picture.albedo.data(), oidn::Format::Float3, width, height);
     filter.setImage("normal", picture.normal.data(), oidn::Format::Float3, width, height);
     filter.set("hdr", true);
+    filter.set("cleanAux", features == Features::kClean);
     filter.set("inputScale", scale);
     filter.set("maxMemoryMB", int(denoiser_megabytes(width * height)));
 

@@ -19,6 +19,11 @@ inline constexpr int kDenoiserReach = 80 + LightCells::kReach;
 /// The most that the denoiser takes for its own work. With less, its tiles would mostly overlap.
 inline size_t denoiser_megabytes(size_t pixels) { return pixels < 1'200'000 ? 256 : 512; }
 
+/// About the most memory that it takes beside the picture.
+inline size_t estimate_denoiser_bytes(size_t pixels) {
+  return std::min(pixels * 1300, denoiser_megabytes(pixels) << 20) + (size_t{24} << 20);
+}
+
 /// What to give the denoiser for these pixels.
 inline Rect denoiser_input(const Rect& pixels) {
   const auto padded = [](int size) {
@@ -28,9 +33,13 @@ inline Rect denoiser_input(const Rect& pixels) {
           padded(pixels.height)};
 }
 
+/// Whether a picture's albedo and normal may be taken for true.
+enum class Features : bool { kNoisy, kClean };
+
 /// Denoises the colour in place, helped by albedo and normal, and keeps its energy. `scale` brings
 /// the picture to a usual brightness; left to itself the denoiser would choose another for each
 /// crop.
-void denoise(Picture& picture, float scale, Quality quality, const Control& control);
+void denoise(Picture& picture, float scale, Quality quality, const Control& control,
+             Features features = Features::kNoisy);
 
 }  // namespace splatlight

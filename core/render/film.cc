@@ -10,13 +10,7 @@ auto mean(auto sum, const FilmPixel& sums) { return sum / larger(sums.samples, 1
 
 Vec4 rgba_of(const FilmPixel& sums) {
   return {clamp(mean(sums.light, sums), 0.F, std::numeric_limits<float>::max()),
-          1 - mean(sums.missed, sums)};
-}
-
-/// Folds a coordinate back into the `size` that start at `first`.
-int mirrored(int at, int first, int size) {
-  const int last = first + size - 1;
-  return std::clamp(at < first ? 2 * first - at : at > last ? 2 * last - at : at, first, last);
+          saturate(1 - mean(sums.missed, sums))};
 }
 
 }  // namespace
@@ -50,19 +44,19 @@ Picture Film::develop_with_features(int zoom, const Rect& extent, const Control&
   picture.albedo.resize(extent.area());
   picture.normal.resize(extent.area());
   const Rect own = rect_.zoomed(zoom);
-  for_ranges(size_t(extent.height), 1, control, {}, [&](size_t row, size_t) {
-    const int y = mirrored(extent.y + int(row), own.y, own.height);
-    for (int column = 0; column < extent.width; ++column) {
-      const int x = mirrored(extent.x + column, own.x, own.width);
+  for_ranges(size_t(own.height), 1, control, {}, [&](size_t row, size_t) {
+    const int y = own.y + int(row);
+    for (int x = own.x; x < own.x + own.width; ++x) {
       const FilmPixel sums =
           zoom == 1 ? pixel(x, y)
                     : slots_[4 * rect_.index(x >> 1, y >> 1) + size_t((x & 1) + (y & 1) * 2)];
-      const size_t i = row * size_t(extent.width) + size_t(column);
+      const size_t i = extent.index(x, y);
       picture.rgba[i] = rgba_of(sums);
       picture.albedo[i] = clamp(mean(sums.albedo, sums), 0.F, 1.F);
       picture.normal[i] = mean(sums.normal, sums);
     }
   });
+  picture.mirror_around(own);
   return picture;
 }
 

@@ -5,8 +5,8 @@ namespace splatlight {
 
 bool has_denoiser() { return false; }
 
-void denoise(Picture& /*picture*/, float /*scale*/, Quality /*quality*/,
-             const Control& /*control*/) {
+void denoise(Picture& /*picture*/, float /*scale*/, Quality /*quality*/, const Control& /*control*/,
+             Features /*features*/) {
   throw std::logic_error("this build has no denoiser");
 }
 

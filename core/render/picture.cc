@@ -1,6 +1,15 @@
 #include "core/render/picture.h"
 
 namespace splatlight {
+namespace {
+
+/// Folds a coordinate back into the `size` that start at `first`.
+int mirrored(int at, int first, int size) {
+  const int last = first + size - 1;
+  return std::clamp(at < first ? 2 * first - at : at > last ? 2 * last - at : at, first, last);
+}
+
+}  // namespace
 
 Rect Rect::snapped(int step, int offset) const {
   const auto down = [&](int edge) { return edge - ((edge - offset) % step + step) % step; };
@@ -42,6 +51,18 @@ void Picture::clear_uncovered() {
   for (Vec4& pixel : rgba) {
     if (pixel.w == 0) pixel = Vec4(0);
   }
+}
+
+void Picture::mirror_around(const Rect& part) {
+  rect.for_each([&](int x, int y) {
+    const size_t to = rect.index(x, y);
+    const size_t from =
+        rect.index(mirrored(x, part.x, part.width), mirrored(y, part.y, part.height));
+    if (from == to) return;
+    rgba[to] = rgba[from];
+    albedo[to] = albedo[from];
+    normal[to] = normal[from];
+  });
 }
 
 Picture Picture::crop(const Rect& part) const {

@@ -21,6 +21,12 @@ struct Rect {
   [[nodiscard]] size_t index(int column, int row) const {
     return size_t(row - y) * size_t(width) + size_t(column - x);
   }
+  /// Calls `visit(x, y)` for each pixel, row by row.
+  void for_each(auto visit) const {
+    for (int row = y; row < y + height; ++row) {
+      for (int column = x; column < x + width; ++column) visit(column, row);
+    }
+  }
   [[nodiscard]] Rect zoomed(int zoom) const {
     return {zoom * x, zoom * y, zoom * width, zoom * height};
   }
@@ -43,6 +49,8 @@ struct Picture {
   std::vector<Rgb> albedo{};
   std::vector<uint32_t> object_id{};
 
+  /// Fills the colour, albedo and normal outside `part` with their mirror image.
+  void mirror_around(const Rect& part);
   /// A copy of `part`, which lies inside `rect`.
   [[nodiscard]] Picture crop(const Rect& part) const;
   /// The colours alone, with the mean of each 2x2 pixels as one.

@@ -82,9 +82,8 @@ size_t estimate_render_bytes(const RenderSettings& settings) {
   const size_t planes = sizeof(Vec4) + 2 * sizeof(Vec3);
   const size_t sampling = plan.area.area() * Film::bytes_per_pixel(film_detail(plan)) +
                           pixels * planes + estimate_guide_bytes(plan.pilot_paths);
-  const size_t denoising =
-      pixels * 2 * planes + std::min(pixels * 1300, denoiser_megabytes(pixels) << 20);
-  return plan.denoised ? std::max(sampling, denoising + (size_t{24} << 20)) : sampling;
+  const size_t denoising = pixels * 2 * planes + estimate_denoiser_bytes(pixels);
+  return plan.denoised ? std::max(sampling, denoising) : sampling;
 }
 
 Rendered render(const Scene& scene, const SplatSet* splats, const Camera& camera,

@@ -27,11 +27,11 @@ class SplatTermination : public Termination {
  public:
   SplatTermination(const Scene& scene, const SplatUse& use) : scene_(scene), use_(use) {}
 
- private:
   void before_tracing(Queues& queues, Counters& counters) override;
   void before_shading(Queues& queues) override;
   void before_shadows(Queues& queues, Counters& counters) override;
 
+ private:
   /// Traces the records that `wants(index)`, and removes those for which `ends(index, hit)`.
   void trace(auto& queue, Pick pick, Counters& counters, auto wants, auto ends);
   void scatter_off_splats(Queues& queues, Counters& counters);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/integrator/guide.h"
+#include "core/kernels/stages/generate.h"
 #include "core/render/film.h"
 #include "core/render/splat_termination.h"
 
@@ -15,8 +16,12 @@ struct Frame {
   RenderSettings settings;
   Guide guide{};
 
+  /// For camera paths that have these further flags.
+  [[nodiscard]] Sensor sensor(Jitter jitter, uint32_t flags) const;
   [[nodiscard]] PathOptions path_options() const {
-    return {.guide = guide.view(), .smooths_glass = settings.mode != Mode::kExact};
+    return {.guide = guide.view(),
+            .smooths_glass = settings.mode != Mode::kExact,
+            .cuts_out_background = settings.transparent};
   }
 };
 

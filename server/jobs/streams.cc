@@ -7,6 +7,7 @@
 #include "core/splats/export.h"
 #include "core/splats/splat_set.h"
 #include "server/jobs/diagnostics.h"
+#include "server/jobs/kept_light.h"
 #include "server/jobs/registry.h"
 #include "server/jobs/tiles.h"
 #include "server/requests/shot.h"
@@ -64,7 +65,7 @@ void render_frame(const v1::RenderRequest& request, Replies<v1::RenderResponse>&
                   size_t stream_bytes, const Limits& limits, Lease& lease, RayCounts& rays) {
   const auto job = open_job(request.job(), lease);
   const Shot shot = check_shot(request, job->imported->cameras.front(), limits);
-  const size_t bytes = estimate_render_bytes(shot.settings) + stream_bytes;
+  size_t bytes = estimate_render_bytes(shot.settings) + stream_bytes;
   lease.check_room(bytes);
 
   const Stopwatch stopwatch;
@@ -75,6 +76,12 @@ void render_frame(const v1::RenderRequest& request, Replies<v1::RenderResponse>&
   v1::RenderResponse::Summary& summary = *last.mutable_summary();
   summary.set_simplify_seconds(stopwatch.seconds());
 
+  const Stopwatch keeping;
+  const std::vector<WeightedLight> kept = kept_light_for(*job, shot, lease, rays);
+  summary.set_keep_seconds(keeping.seconds());
+  summary.set_key_views(uint32_t(kept.size()));
+  if (!kept.empty()) bytes = estimate_kept_picture_bytes(shot.settings) + stream_bytes;
+
   lease.reserve(bytes);
   const v1::Camera& asked =
       request.has_camera() ? request.camera() : job->imported->info.default_camera();
@@ -84,8 +91,11 @@ void render_frame(const v1::RenderRequest& request, Replies<v1::RenderResponse>&
   };
   const Control control =
       logging_drops(lease.control(), job->id, printable(request.ShortDebugString()));
-  const Rendered rendered = render(job->scene, splats.chosen.set.get(), shot.camera, shot.settings,
-                                   control, request.progressive() ? preview : TileSink{});
+  const SplatSet* set = splats.chosen.set.get();
+  const TileSink sink = request.progressive() ? preview : TileSink{};
+  const Rendered rendered =
+      kept.empty() ? render(job->scene, set, shot.camera, shot.settings, control, sink)
+                   : render_kept(job->scene, *set, kept, shot.camera, shot.settings, control, sink);
   log_counters(job->id, rendered.counters);
   rays.camera += rendered.picture.rect.area() * uint64_t(rendered.samples);
 

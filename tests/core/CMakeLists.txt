@@ -1,7 +1,7 @@
 find_package(hwy REQUIRED)
 
-add_library(core_stage STATIC stage.cc)
-target_link_libraries(core_stage PUBLIC splatlight_core)
+add_library(core_stage STATIC pictures.cc stage.cc)
+target_link_libraries(core_stage PUBLIC splatlight_core GTest::gtest)
 
 splatlight_test(core_test
   SOURCES guarantee_test.cc kernels_test.cc leaks_test.cc lights_test.cc materials_test.cc
@@ -10,13 +10,12 @@ splatlight_test(core_test
 
 # The default picture, denoiser and all.
 splatlight_test(default_picture_test
-  SOURCES hard_rooms_test.cc lost_light_test.cc picture_edges_test.cc
+  SOURCES hard_rooms_test.cc kept_light_test.cc lost_light_test.cc picture_edges_test.cc
   LIBRARIES core_stage)
 
 # These know core only by scene descriptions and the pictures that come of them.
 splatlight_test(pictures_test
-  SOURCES accuracy_test.cc cameras_test.cc normal_maps_test.cc pictures.cc surfaces_test.cc
-          textures_test.cc
+  SOURCES accuracy_test.cc cameras_test.cc normal_maps_test.cc surfaces_test.cc textures_test.cc
   LIBRARIES core_stage)
 
 if(TARGET splatlight_stages_AVX2)

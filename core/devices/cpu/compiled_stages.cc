@@ -5,6 +5,7 @@
 #include "core/devices/tracer.h"
 #include "core/kernels/stages/arrive.h"
 #include "core/kernels/stages/generate.h"
+#include "core/kernels/stages/recall.h"
 #include "core/kernels/stages/shade.h"
 #include "core/kernels/stages/transmit.h"
 
@@ -30,6 +31,7 @@ template <auto kKernel, class... Arguments>
 
 extern constinit const Stages SPLATLIGHT_STAGES{
     SPLATLIGHT_INSTRUCTION_SET, NumberTypes<Real>::kLanes, inlined<generate<Real>>,
-    inlined<arrive<Real>>,      inlined<shade<Real>>,      inlined<transmit<Real>>};
+    inlined<arrive<Real>>,      inlined<recall<Real>>,     inlined<shade<Real>>,
+    inlined<transmit<Real>>};
 
 }  // namespace splatlight

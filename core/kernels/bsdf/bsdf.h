@@ -12,6 +12,10 @@ enum class Lobe : uint8_t { kDiffuse, kSpecular, kTransmission, kClearcoat };
 inline constexpr std::array kLobes{Lobe::kDiffuse, Lobe::kSpecular, Lobe::kTransmission,
                                    Lobe::kClearcoat};
 
+/// A set of lobes has this bit for each.
+constexpr uint32_t bit_of(Lobe lobe) { return 1U << uint32_t(lobe); }
+inline constexpr uint32_t kAllLobes = (1U << kLobes.size()) - 1;
+
 template <class Real>
 struct LobeValue {
   Vector3<Real> value{0};  ///< Times the cosine.
@@ -35,7 +39,9 @@ using BsdfSample = BsdfSampleOf<float>;
 template <class Real>
 class Bsdf {
  public:
-  Bsdf(const AlbedoTable& albedos, const ShadingOf<Real>& shading, const Vector3<Real>& direction)
+  /// The `omitted` lobes absorb their light.
+  Bsdf(const AlbedoTable& albedos, const ShadingOf<Real>& shading, const Vector3<Real>& direction,
+       Uint<Real> omitted = 0U)
       : shading_(shading),
         basis_(shading.normal),
         out_(kept_above_horizon(basis_.to_local(-direction))),
@@ -51,10 +57,27 @@ class Bsdf {
       specular = larger(specular, select(specular > 0, 0.2F * transmitted, 0.F)) + doubt;
       transmitted += doubt;
     }
-    const Real diffuse = mean_of(layers_.diffuse + layers_.sheen);
-    const Real total = diffuse + specular + transmitted + layers_.coat;
+    chances_ = {mean_of(albedo(Lobe::kDiffuse)), specular, transmitted, layers_.coat};
+    Real total = 0;
+#pragma GCC unroll 4
+    for (const Lobe lobe : kLobes) {
+      chances_[size_t(lobe)] = select(has(omitted, bit_of(lobe)), 0.F, chance(lobe));
+      total += chance(lobe);
+    }
     const Real scale = select(total > 1e-12F, 1 / total, 0.F);
-    chances_ = {diffuse * scale, specular * scale, transmitted * scale, layers_.coat * scale};
+    for (Real& share : chances_) share *= scale;
+  }
+
+  /// How often `sample` takes a lobe.
+  [[nodiscard]] Real chance(Lobe lobe) const { return chances_[size_t(lobe)]; }
+  [[nodiscard]] Ggx<Real> facets(Lobe lobe) const {
+    return {square(lobe == Lobe::kClearcoat ? shading_.clearcoat_roughness : shading_.roughness)};
+  }
+  /// What a lobe passes on of light from all around.
+  [[nodiscard]] Vector3<Real> albedo(Lobe lobe) const {
+    if (lobe == Lobe::kDiffuse) return layers_.diffuse + layers_.sheen;
+    if (lobe == Lobe::kSpecular) return layers_.specular;
+    return lobe == Lobe::kClearcoat ? Vector3<Real>(layers_.coat) : facet_color(lobe, out_.z);
   }
 
   [[nodiscard]] LobeValue<Real> evaluate(Lobe lobe, const Vector3<Real>& direction) const {
@@ -118,12 +141,6 @@ class Bsdf {
  private:
   static Vector3<Real> kept_above_horizon(const Vector3<Real>& v) {
     return {v.x, v.y, smaller(larger(v.z, 1e-4F), 1)};
-  }
-
-  /// How often `sample` takes a lobe.
-  [[nodiscard]] Real chance(Lobe lobe) const { return chances_[size_t(lobe)]; }
-  [[nodiscard]] Ggx<Real> facets(Lobe lobe) const {
-    return {square(lobe == Lobe::kClearcoat ? shading_.clearcoat_roughness : shading_.roughness)};
   }
 
   /// Returns the lobe's chance, and leaves `u` uniform again. Past the last lobe, light is

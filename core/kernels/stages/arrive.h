@@ -14,18 +14,20 @@ Real weight_against_lights(const PathOf<Real>& path, Real light_pdf) {
 }
 
 template <class Real>
-void escape(const EnvironmentView& sky, const PathOf<Real>& path, Mask<Real> escaped,
-            Queues& queues) {
+void escape(const EnvironmentView& sky, const PathOptions& options, const PathOf<Real>& path,
+            Mask<Real> escaped, Queues& queues) {
   const Vector3<Real>& direction = path.segment.ray.direction;
   const Vector3<Real> radiance =
       sky.radiance(direction) * weight_against_lights(path, sky.pdf(direction));
-  const Vector3<Real> light = path.throughput * radiance;
-  const Uint<Real> from =
-      select(has(path.flags, path_flag::kFromCamera), source::kBackground, source::kSky);
+  const Mask<Real> cut_out =
+      Mask<Real>(options.cuts_out_background) && has(path.flags, path_flag::kFromCamera);
+  const Vector3<Real> light =
+      select(cut_out, Vector3<Real>(path.coverage()), path.throughput * radiance);
+  const Uint<Real> from = select(cut_out, source::kCutOut, source::kSky);
   queues.contributions.append<Real>({path.sample, from, light}, escaped);
   queues.features.append<Real>(
       {path.sample, from, light / (0.5F + max_of(radiance)), Vector3<Real>(0)},
-      escaped && has(path.flags, path_flag::kSeeksFeatures));
+      escaped && !cut_out && has(path.flags, path_flag::kSeeksFeatures));
 }
 
 template <class Real>
@@ -62,6 +64,33 @@ void stop(const PathOptions& options, ShadingPointOf<Real> point, Mask<Real> sto
   queues.points.append<Real>(point, heavy);
 }
 
+/// Sends on the share of a path that its surface lets through, and returns whether any stays. What
+/// the camera sees is blended exactly, since chance would show as grain.
+template <class Real>
+Mask<Real> pass_through(const PathOptions& options, PathOf<Real>& path,
+                        const SurfaceOf<Real>& surface, const MaterialPoint<Real>& material,
+                        Real opacity, Mask<Real> met, Queues& queues) {
+  constexpr uint32_t kMostBlendedLayers = 8;
+  PathOf<Real> onward = path;
+  if (const Mask<Real> keeps = has(path.flags, path_flag::kKeepsLight); any(keeps)) {
+    const Mask<Real> glass = keeps && material.is(material_flag::kClearGlass);
+    opacity = select(keeps, select(opacity > 0 && material.keeps_light(), 1.F, 0.F), opacity);
+    if (any(glass)) onward.medium = path.medium.beyond(glass, surface, material);
+  }
+  if (!any(opacity < 1)) return met;
+  const Mask<Real> blended = Mask<Real>(!options.records_bounces) &&
+                             has(path.flags, path_flag::kFromCamera) &&
+                             path.steps < kMostBlendedLayers;
+  const Real u = path.sampler.get(path.dimension(Path::kAlphaAndRoulette)).x;
+  const Real staying = select(blended, opacity, select(u >= opacity, 0.F, 1.F));
+  onward.segment.ray = surface.ray_towards(path.segment.ray.direction);
+  onward.steps = path.steps + 1U;
+  onward.throughput *= 1 - staying;
+  queues.next_paths.append<Real>(onward, met && staying < 1 && onward.steps < Path::kMostSteps);
+  path.throughput *= staying;
+  return met && staying > 0;
+}
+
 /// Reads `paths` and `hits`. Each adds up to two points, and one of each other kind.
 template <class Real>
 void arrive(const SceneView& scene, const PathOptions& options, Queues& queues) {
@@ -69,7 +98,9 @@ void arrive(const SceneView& scene, const PathOptions& options, Queues& queues) 
   queues.paths.for_lanes<Real>([&](size_t first, Mask<Real> live) {
     PathOf<Real> path = queues.paths.load<Real>(first);
     const HitOf<Real> hit = queues.hits.load<Real>(first);
-    if (any(!hit.found())) escape(scene.environment, path, live && !hit.found(), queues);
+    const Mask<Real> sees = !has(path.flags, path_flag::kKeepsLight);
+    if (any(!hit.found()))
+      escape(scene.environment, options, path, live && sees && !hit.found(), queues);
     Mask<Real> stopped = live && hit.found();
     if (!any(stopped)) return;
 
@@ -82,17 +113,8 @@ void arrive(const SceneView& scene, const PathOptions& options, Queues& queues) 
     const Mask<Real> culled = surface.is_back() && material.is(material_flag::kSingleSided);
     const Real opacity =
         select(culled && has(path.flags, path_flag::kFromCamera), 0.F, material.opacity());
-    if (any(opacity < 1)) {
-      const Real u = path.sampler.get(path.dimension(Path::kAlphaAndRoulette)).x;
-      PathOf<Real> onward = path;
-      onward.segment.ray = surface.ray_towards(ray.direction);
-      onward.steps = path.steps + 1U;
-      queues.next_paths.append<Real>(onward,
-                                     stopped && u >= opacity && onward.steps < Path::kMostSteps);
-      stopped = stopped && !(u >= opacity);
-    }
-    emit(scene, path, surface, material, !culled, stopped, queues);
-
+    stopped = pass_through(options, path, surface, material, opacity, stopped, queues);
+    emit(scene, path, surface, material, !culled, stopped && sees, queues);
     stop<Real>(options, {path, surface}, stopped, queues);
   });
 }

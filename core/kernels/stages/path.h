@@ -1,6 +1,7 @@
 // A path, between two stages.
 #pragma once
 
+#include "core/kernels/bsdf/bsdf.h"
 #include "core/kernels/lights/light_sample.h"
 #include "core/kernels/material.h"
 
@@ -45,9 +46,17 @@ struct PaneTestOf {
 };
 
 namespace path_flag {
-inline constexpr uint32_t kFromCamera = 1;     ///< Nothing has scattered it yet.
-inline constexpr uint32_t kSeeksFeatures = 2;  ///< It has yet to give the denoiser a Feature.
-inline constexpr uint32_t kSmoothsGlass = 4;   ///< See kClearRoughness.
+/// The low bits are the lobes that it omits at its next vertex.
+constexpr uint32_t only(Lobe lobe) { return kAllLobes & ~bit_of(lobe); }
+inline constexpr uint32_t kOmitsSuns = 1U << 4;   ///< At its next vertex.
+inline constexpr uint32_t kFromCamera = 1U << 5;  ///< Nothing has scattered it yet.
+/// It gathers the light that one lobe reflects, to be kept. It looks straight through clear glass,
+/// and takes no emission on its way.
+inline constexpr uint32_t kKeepsLight = 1U << 6;
+/// A path loses these when it is scattered.
+inline constexpr uint32_t kUntilScattered = kAllLobes | kOmitsSuns | kFromCamera | kKeepsLight;
+inline constexpr uint32_t kSeeksFeatures = 1U << 7;  ///< It has yet to give the denoiser a Feature.
+inline constexpr uint32_t kSmoothsGlass = 1U << 8;   ///< See kClearRoughness.
 }  // namespace path_flag
 
 template <class Real>
@@ -82,6 +91,10 @@ struct PathOf {
   [[nodiscard]] Uint<Real> dimension(uint32_t use) const {
     constexpr uint32_t kCameraDimensions = 2;
     return steps * uint32_t(kUses) + (kCameraDimensions + use);
+  }
+  /// The share of its sample that it is, where blended surfaces have split that.
+  [[nodiscard]] Real coverage() const {
+    return select(has(flags, path_flag::kFromCamera), max_of(throughput), 1.F);
   }
   /// Where the guide's radiance is this, or 0. See kFading.
   [[nodiscard]] Real importance(Real radiance) const {

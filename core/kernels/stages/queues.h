@@ -26,7 +26,7 @@ struct ShadowRayOf {
   PaneTestOf<Real> pane{};
 
   /// Paths can hit its light, so what comes through a lens is left to those that the lens bends.
-  static constexpr uint32_t kLightHasArea = 1U << 8;
+  static constexpr uint32_t kLightHasArea = 1;
 };
 using ShadowRay = ShadowRayOf<float>;
 
@@ -42,7 +42,7 @@ using Occlusion = OcclusionOf<float>;
 namespace source {
 inline constexpr uint32_t kSurface = 0;  ///< What the path reached.
 inline constexpr uint32_t kSky = 1;
-inline constexpr uint32_t kBackground = 2;  ///< The sky, straight from the camera.
+inline constexpr uint32_t kCutOut = 2;  ///< No light: see `cuts_out_background`.
 inline constexpr uint32_t kShadowRay = 3;
 }  // namespace source
 
@@ -78,6 +78,7 @@ struct Queues {
   Queue<Path> paths;
   Queue<Hit> hits;  ///< One for each path.
   Queue<ShadingPoint> points;
+  Queue<ShadingPoint> next_points;
   Queue<Path> next_paths;
   Queue<ShadowRay> shadow_rays;
   Queue<Occlusion> occlusions;  ///< One for each shadow ray.
@@ -95,6 +96,8 @@ struct PathOptions {
   bool ignores_color = false;
   /// Each path stays one chain, which is never split, and fills `Queues::bounces`.
   bool records_bounces = false;
+  /// The sky, seen straight from the camera, contributes its share of the sample in place of light.
+  bool cuts_out_background = false;
 };
 
 }  // namespace splatlight

@@ -18,7 +18,7 @@ PathOf<Real> turned(const Vertex<Real>& at, const BsdfSampleOf<Real>& next) {
   path.medium = path.medium.beyond(crossing, at.surface, at.material);
   path.segment.ray = at.surface.ray_towards(next.direction);
   if (!at.options.ignores_color) path.throughput *= next.weight;
-  path.flags = (path.flags & ~path_flag::kFromCamera) | select(smooth, 0U, at.glass_flag());
+  path.flags = (path.flags & ~path_flag::kUntilScattered) | select(smooth, 0U, at.glass_flag());
   // Each further wide bounce blurs the light again.
   path.footprint *= select(next.spread >= kDiffuseSpread, 2.F, 1.F);
   path.spread = larger(path.spread, next.spread);
@@ -53,7 +53,14 @@ FeatureOf<Real> features_of(const Vertex<Real>& at) {
     color = select(at.material.is(material_flag::kEmissive), larger(color, glow),
                    Vector3<Real>(at.material.base_color()));
   }
-  return {at.path.sample, source::kSurface, at.path.throughput * color, at.shading.normal};
+  if (const Mask<Real> kept = has(at.path.flags, path_flag::kKeepsLight); any(kept)) {
+    const Mask<Real> gloss = has(at.path.flags, bit_of(Lobe::kDiffuse));
+    color =
+        select(kept, select(gloss, at.bsdf.albedo(Lobe::kSpecular), at.bsdf.albedo(Lobe::kDiffuse)),
+               color);
+  }
+  return {at.path.sample, source::kSurface, at.path.throughput * color,
+          at.shading.normal * at.path.coverage()};
 }
 
 template <class Real>
@@ -63,7 +70,8 @@ void scatter(const Vertex<Real>& at, Mask<Real> wanted, Queues& queues) {
   PathOf<Real> path = turned(at, next);
   if (const Mask<Real> seeking = has(path.flags, path_flag::kSeeksFeatures); any(seeking)) {
     const Mask<Real> shows_another = at.shading.roughness < kMirrorRoughness &&
-                                     !at.shading.is_matte() && next.spread < kGuidedSpread;
+                                     !at.shading.is_matte() && next.spread < kGuidedSpread &&
+                                     !has(at.path.flags, path_flag::kKeepsLight);
     queues.features.append<Real>(features_of(at), wanted && seeking && !shows_another);
     path.flags = select(shows_another, path.flags, path.flags & ~path_flag::kSeeksFeatures);
   }

@@ -13,7 +13,9 @@ void shade(const SceneView& scene, const PathOptions& options, Queues& queues) {
     const ShadingPointOf<Real> point = queues.points.load<Real>(first);
     const Vertex<Real> vertex(scene, options, point);
     for (const LightKind kind : kLightKinds) {
-      if (scene.has_lights(kind)) sample_light(vertex, kind, live, queues);
+      const uint32_t omission = kind == LightKind::kSuns ? path_flag::kOmitsSuns : 0;
+      const Mask<Real> wanted = live && !has(point.path.flags, omission);
+      if (scene.has_lights(kind) && any(wanted)) sample_light(vertex, kind, wanted, queues);
     }
     scatter(vertex, live, queues);
   });

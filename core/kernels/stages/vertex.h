@@ -27,7 +27,7 @@ struct Vertex {
         surface(point.surface),
         material(scene.material_at(surface)),
         shading(shading_for_path()),
-        bsdf(scene.materials.albedos, shading, path.segment.ray.direction),
+        bsdf(scene.materials.albedos, shading, path.segment.ray.direction, path.flags),
         receiver{surface.above(),
                  select(shading.is_lit_from_behind(), Vector3<Real>(0), shading.normal)},
         guide(options.guide, point.cell) {}
@@ -49,6 +49,8 @@ struct Vertex {
   [[nodiscard]] ShadingOf<Real> shading_for_path() const {
     ShadingOf<Real> it = material.shading(surface, path.segment.ray.direction);
     if (options.ignores_color) it.color = Vector3<Real>(0.8F);
+    it.color = select(has(path.flags, path_flag::kKeepsLight),
+                      larger(it.color, Vector3<Real>(kDarkestKept)), it.color);
     // Where shadow rays take glass for smooth, so must the paths that they are weighed against.
     it.roughness = select(has(path.flags, path_flag::kSmoothsGlass) && it.transmission > 0 &&
                               it.roughness <= kClearRoughness,

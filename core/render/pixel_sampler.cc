@@ -1,0 +1,69 @@
+#include "core/render/pixel_sampler.h"
+
+#include <fmt/core.h>
+
+namespace splatlight {
+
+PixelSampler::PixelSampler(const Scene& scene, const PathOptions& options, Termination& termination,
+                           const Control& control, Sink sink)
+    : stages_(scene.tracer().stages()),
+      control_(control),
+      sink_(std::move(sink)),
+      integrator_(scene, options, termination, *this) {
+  batch_.sums.resize(size_t{2} * SampleBatch::kApart);
+}
+
+void PixelSampler::aim(const Sensor& sensor) {
+  flush();
+  sensor_ = sensor;
+}
+
+void PixelSampler::flush() {
+  const size_t count = batch_.pixels.size;
+  if (count == 0) return;
+  integrator_.paths().reserve(count);
+  batch_.places.reserve(count);
+  stages_.generate(sensor_, batch_.pixels, integrator_.paths(), batch_.places);
+  std::fill_n(batch_.sums.begin(), count, FilmPixel{.samples = 1});
+  std::fill_n(batch_.sums.begin() + SampleBatch::kApart, count, FilmPixel{});
+  batch_.rays.assign(count, 0);
+  integrator_.run(Coherent::kYes);
+  for (size_t i = 0; i < count; ++i) {
+    FilmPixel& own = batch_.sums[i];
+    FilmPixel& apart = batch_.sums[SampleBatch::kApart + i];
+    if (is_finite(own.light + own.albedo + own.normal + apart.light + apart.normal)) continue;
+    own = apart = {};
+    ++integrator_.counters.dropped_samples;
+    const auto [x, y, index] = batch_.pixels[i];
+    control_.drop(fmt::format("pixel {},{}, sample {}", int(x), y, index));
+  }
+  sink_(batch_);
+  batch_.pixels.clear();
+  batch_.places.clear();
+}
+
+void PixelSampler::on_hits(const Queue<Path>& paths, const Queue<Hit>& /*hits*/) {
+  for (size_t i = 0; i < paths.size; ++i) ++batch_.rays[paths[i].sample % SampleBatch::kApart];
+}
+
+void PixelSampler::on_light(const Queue<Contribution>& contributions) {
+  for (size_t i = 0; i < contributions.size; ++i) {
+    const auto [sample, from, light] = contributions[i];
+    if (from == source::kCutOut) {
+      batch_.sums[sample].missed += light.x;
+    } else {
+      batch_.sums[sample].light += light;
+    }
+  }
+}
+
+void PixelSampler::on_features(const Queue<Feature>& features) {
+  for (size_t i = 0; i < features.size; ++i) {
+    const auto [sample, from, albedo, normal] = features[i];
+    batch_.sums[sample].albedo += albedo;
+    batch_.sums[sample].normal += normal;
+    batch_.sums[sample].surfaces += length(normal);
+  }
+}
+
+}  // namespace splatlight

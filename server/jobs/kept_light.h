@@ -1,0 +1,14 @@
+// A job's kept light, each key's gathered once and shared. Thread-safe.
+#pragma once
+
+#include "core/render/kept/kept_picture.h"
+#include "server/jobs/splat_sets.h"
+#include "server/requests/shot.h"
+
+namespace splatlight::server {
+
+/// The lights of the keys that serve a shot; none if it is to be traced.
+std::vector<WeightedLight> kept_light_for(const Job& job, const Shot& shot, Lease& lease,
+                                          RayCounts& rays);
+
+}  // namespace splatlight::server
