@@ -209,20 +209,11 @@ void Client::render_batch(Job& job, const v1::RenderRequest& settings,
     });
     if (next == first) throw Error("the server sent an incomplete picture");
   };
-  try {
-    while (next + 1 < cameras.size()) {
-      // Patience starts anew after each frame, so a long batch outlasts any number of faults.
-      with_job(job, [&, first = next] {
-        if (next == first) stream_some();
-      });
-    }
-  } catch (const RpcError& error) {
-    if (error.status.error_code() != grpc::UNIMPLEMENTED) throw;
-  }
-  // A lone frame, or all of them if the server is too old for batches.
-  for (v1::RenderRequest request = settings; next < cameras.size(); ++next) {
-    *request.mutable_camera() = cameras[next];
-    on_frame(next, render(job, request, on_tile));
+  while (next < cameras.size()) {
+    // Patience starts anew after each frame, so a long batch outlasts any number of faults.
+    with_job(job, [&, first = next] {
+      if (next == first) stream_some();
+    });
   }
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 namespace splatlight {
 
 PixelSampler::PixelSampler(const Scene& scene, const PathOptions& options, Termination& termination,
@@ -9,8 +11,9 @@ PixelSampler::PixelSampler(const Scene& scene, const PathOptions& options, Termi
     : stages_(scene.tracer().stages()),
       control_(control),
       sink_(std::move(sink)),
-      integrator_(scene, options, termination, *this) {
-  batch_.sums.resize(size_t{2} * SampleBatch::kApart);
+      integrator_(scene, options, termination, *this),
+      sums_(size_t{2} * SampleBatch::kApart) {
+  batch_.sums.resize(sums_.size());
 }
 
 void PixelSampler::aim(const Sensor& sensor) {
@@ -24,13 +27,12 @@ void PixelSampler::flush() {
   integrator_.paths().reserve(count);
   batch_.places.reserve(count);
   stages_.generate(sensor_, batch_.pixels, integrator_.paths(), batch_.places);
-  std::fill_n(batch_.sums.begin(), count, FilmPixel{.samples = 1});
-  std::fill_n(batch_.sums.begin() + SampleBatch::kApart, count, FilmPixel{});
   batch_.rays.assign(count, 0);
   integrator_.run(Coherent::kYes);
   for (size_t i = 0; i < count; ++i) {
-    FilmPixel& own = batch_.sums[i];
-    FilmPixel& apart = batch_.sums[SampleBatch::kApart + i];
+    const size_t other = SampleBatch::kApart + i;
+    FilmPixel& own = batch_.sums[i] = std::exchange(sums_[i], {}).rounded(1);
+    FilmPixel& apart = batch_.sums[other] = std::exchange(sums_[other], {}).rounded(0);
     if (is_finite(own.light + own.albedo + own.normal + apart.light + apart.normal)) continue;
     own = apart = {};
     ++integrator_.counters.dropped_samples;
@@ -50,9 +52,9 @@ void PixelSampler::on_light(const Queue<Contribution>& contributions) {
   for (size_t i = 0; i < contributions.size; ++i) {
     const auto [sample, from, light] = contributions[i];
     if (from == source::kCutOut) {
-      batch_.sums[sample].missed += light.x;
+      sums_[sample].missed += light.x;
     } else {
-      batch_.sums[sample].light += light;
+      sums_[sample].light += light;
     }
   }
 }
@@ -60,9 +62,9 @@ void PixelSampler::on_light(const Queue<Contribution>& contributions) {
 void PixelSampler::on_features(const Queue<Feature>& features) {
   for (size_t i = 0; i < features.size; ++i) {
     const auto [sample, from, albedo, normal] = features[i];
-    batch_.sums[sample].albedo += albedo;
-    batch_.sums[sample].normal += normal;
-    batch_.sums[sample].surfaces += length(normal);
+    sums_[sample].albedo += albedo;
+    sums_[sample].normal += normal;
+    sums_[sample].surfaces += length(normal);
   }
 }
 

@@ -55,6 +55,17 @@ class PixelSampler : Recorder {
   [[nodiscard]] const Counters& counters() const { return integrator_.counters; }
 
  private:
+  /// The order in which a sample's paths report depends on the lanes and on the batch. Doubles add
+  /// floats without rounding, so that it does not show.
+  struct ExactSums {
+    glm::dvec3 light, albedo, normal;
+    double missed, surfaces;
+
+    [[nodiscard]] FilmPixel rounded(float samples) const {
+      return {light, albedo, normal, samples, float(missed), float(surfaces)};
+    }
+  };
+
   void on_hits(const Queue<Path>& paths, const Queue<Hit>& hits) override;
   void on_light(const Queue<Contribution>& contributions) override;
   void on_features(const Queue<Feature>& features) override;
@@ -65,6 +76,7 @@ class PixelSampler : Recorder {
   Integrator integrator_;
   Sensor sensor_{};
   SampleBatch batch_;
+  std::vector<ExactSums> sums_;
 };
 
 }  // namespace splatlight

@@ -137,12 +137,14 @@ TEST(Render, PresetsSpendSamplesWhereTheyAreNeeded) {
 }
 
 /// A room whose only light comes through a slot, from a bright wall beyond it.
-TEST(Render, APilotLowersTheNoiseAndKeepsTheMean) {
+/// In one of two rooms with a gap between them: by how much a pilot scales the noise. It must keep
+/// the mean.
+double noise_with_pilot(Vec3 lamp_position) {
   Stage stage;
   stage.box({-1, 0, -1}, {2, 2, 1}, diffuse(0.6F));
   stage.quad({1, 0, -1}, {0, 2, 0}, {0, 0, 0.94F}, diffuse(0.6F));
   stage.quad({1, 0, 0.06F}, {0, 2, 0}, {0, 0, 0.94F}, diffuse(0.6F));
-  stage.model.lights.push_back({.intensity = Rgb(50), .position = {1.1, 1, 0.7}});
+  stage.model.lights.push_back({.intensity = Rgb(50), .position = lamp_position});
   const Scene scene = stage.build();
   const Camera camera = look({0.8, 1, 0.5}, {-1, 1, 0});
   const auto mean_and_noise = [&](size_t pilot_paths) {
@@ -164,8 +166,15 @@ TEST(Render, APilotLowersTheNoiseAndKeepsTheMean) {
   };
   const auto [plain_mean, plain_noise] = mean_and_noise(0);
   const auto [guided_mean, guided_noise] = mean_and_noise(100'000);
-  EXPECT_NEAR(guided_mean, plain_mean, 0.03 * plain_mean);
-  EXPECT_LT(guided_noise, 0.7 * plain_noise);
+  const double deviation = std::sqrt(plain_noise + guided_noise) / (48 * 48);
+  EXPECT_NEAR(guided_mean, plain_mean, 4 * deviation);
+  return guided_noise / plain_noise;
+}
+
+TEST(Render, APilotLowersTheNoiseAndKeepsTheMean) {
+  EXPECT_LT(noise_with_pilot({1.1, 1, 0.7}), 0.7);
+  // With the lamp in the same room there is little noise, so that a small bias would show.
+  noise_with_pilot({0, 1, 0});
 }
 
 TEST(Render, InstancesLookAsSeparateMeshesDo) {

@@ -23,7 +23,8 @@ def test_second_render_uploads_and_rebuilds_nothing(scene):
     assert (first["cached"], first["uploaded_bytes"]) == (False, scene.stat().st_size)
     assert (second["cached"], second["uploaded_bytes"], second["job"]) == (True, 0, first["job"])
     assert (first["samples"], first["outputs"]) == (2, ["a.exr"])
-    assert set(first["seconds"]) == {"upload", "import", "simplify", "render", "denoise", "total"}
+    stages = {"upload", "import", "simplify", "keep", "render", "denoise", "total"}
+    assert set(first["seconds"]) == stages
     assert Path("a.exr").read_bytes() == Path("b.exr").read_bytes()
 
 
