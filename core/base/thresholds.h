@@ -80,10 +80,12 @@ inline constexpr float kLeastKeptWeight = 0.12F;
 /// what does not counts so many times more.
 inline constexpr float kKeptLobeWidth = 1.2F;
 inline constexpr float kOneSidedParallax = 4;
-/// What is not kept is traced by chance if it reflects less than this. The noise of a rough lobe is
-/// filtered, and that of a smooth one is not.
-inline constexpr float kFaintRoughLobe = 0.2F;
-inline constexpr float kFaintSmoothLobe = 0.04F;
+/// What is not kept is traced by chance, and filtered, if it reflects less than this. At a path's
+/// first surfaces, sharp reflections are followed down to less, and stay sharp. Deeper in glass,
+/// that would take too many rays.
+inline constexpr float kFaintLobe = 0.2F;
+inline constexpr float kFaintReflection = 0.035F;
+inline constexpr unsigned kClearSteps = 2;
 /// A key view fades out over one such part of its height.
 inline constexpr float kKeptRims = 16;
 

@@ -16,12 +16,13 @@ inline constexpr int kDenoiserRim = 8;
 /// that of the light which is given back.
 inline constexpr int kDenoiserReach = 80 + LightCells::kReach;
 
-/// The most that the denoiser takes for its own work. With less, its tiles would mostly overlap.
-inline size_t denoiser_megabytes(size_t pixels) { return pixels < 1'200'000 ? 256 : 512; }
+/// The most that the denoiser takes for its own work. With less, its tiles mostly overlap, and it
+/// takes up to three times as long.
+inline size_t denoiser_megabytes(size_t pixels) { return pixels < 1'200'000 ? 384 : 512; }
 
 /// About the most memory that it takes beside the picture.
 inline size_t estimate_denoiser_bytes(size_t pixels) {
-  return std::min(pixels * 1300, denoiser_megabytes(pixels) << 20) + (size_t{24} << 20);
+  return std::min(pixels * 1300 + (size_t{24} << 20), denoiser_megabytes(pixels) << 20);
 }
 
 /// What to give the denoiser for these pixels.

@@ -62,7 +62,7 @@ def cycles(scenes: list[Scene], options: Options) -> str:
     peer_name = f"Cycles {version('bpy')}"
 
     def measure(scene: Scene) -> dict[str, Row]:
-        batch = shared_batch(scene, options, "walk")
+        batch = shared_batch(scene, options, "walk", "box")
         frame, target = batch.sampled[0], target_error(batch)
         denoising = CYCLES_SETTINGS.get(scene.name, Denoising("FAST", 2))
         with open_cycles(scene, options.folder) as peer:
@@ -89,7 +89,7 @@ def luxcore(scenes: list[Scene], options: Options) -> str:
 
     def measure(scene: Scene) -> dict[str, Row]:
         twin = scene.write_twin(options.folder)
-        batch = replace(shared_batch(scene, options, "walk"), kind="twin-walk", file=twin)
+        batch = replace(shared_batch(scene, options, "walk", "box"), kind="twin-walk", file=twin)
         frame = batch.sampled[0]
         references = batch.references(frame)
 

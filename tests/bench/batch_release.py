@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from math import cos, sin, tau
 from pathlib import Path
 from statistics import mean
 
-from batches import FURTHER_FRAMES, Batch, our_cost, scaled_cost, shared_batch
+from batches import FURTHER_FRAMES, Batch, Cost, our_cost, scaled_cost, shared_batch
 from generated import write_ball_scene
 from kept import build_id, kept
 from measure import PATCH, Picture
@@ -25,8 +26,8 @@ SHARDS = 8
 TURNTABLE_VIEWS = 24
 
 
-def against_release(batch: Batch) -> dict[str, Row]:
-    new, old = our_cost(batch), scaled_cost(batch, release_programs(batch.options))
+def against_release(batch: Batch, cost: Callable[[Batch], Cost] = our_cost) -> dict[str, Row]:
+    new, old = cost(batch), scaled_cost(batch, release_programs(batch.options))
     return {
         f"The release's CPU seconds over ours, {len(batch.views)} views": {
             "Whole batch": old.whole / new.whole,
@@ -44,17 +45,23 @@ def against_release(batch: Batch) -> dict[str, Row]:
     }
 
 
-def shared_batches(kind: str) -> Callable[[list[Scene], Options], str]:
-    def run(scenes: list[Scene], options: Options) -> str:
-        def measure(scene: Scene) -> dict[str, Row]:
-            return against_release(shared_batch(scene, options, kind))
+def walk(scenes: list[Scene], options: Options, filter: str = "tent") -> str:
+    def measure(scene: Scene) -> dict[str, Row]:
+        return against_release(shared_batch(scene, options, "walk", filter))
 
-        return for_each_scene(scenes, measure) + NOTES
-
-    return run
+    return for_each_scene(scenes, measure) + NOTES
 
 
-walk, scattered = shared_batches("walk"), shared_batches("scattered")
+def box_walk(scenes: list[Scene], options: Options) -> str:
+    return walk(scenes, options, "box")
+
+
+def scattered(scenes: list[Scene], options: Options) -> str:
+    def measure(scene: Scene) -> dict[str, Row]:
+        batch = shared_batch(scene, options, "scattered", "box")
+        return against_release(batch, partial(scaled_cost, programs=BIN))
+
+    return for_each_scene(scenes, measure) + "\nThese views keep no light, so both are **scaled**.\n"
 
 
 def large_walk(scenes: list[Scene], options: Options) -> str:
@@ -75,7 +82,7 @@ def shard(scenes: list[Scene], options: Options) -> str:
     def measure(scene: Scene) -> dict[str, Row]:
         batch = shared_batch(scene, options, "walk")
         with batch.serve() as ours:
-            flags = ("--filter", "box", "--shard", f"{SHARDS // 2}/{SHARDS}")
+            flags = ("--shard", f"{SHARDS // 2}/{SHARDS}")
             part, reply = batch.save(ours, *flags)
             peak, first = ours.peak_memory(), reply["frames"][0]["frame"]
             frames = batch.run_from(first, min(FURTHER_FRAMES, len(reply["frames"])))

@@ -28,6 +28,7 @@ class Batch:
     kind: str
     views: list[dict[str, Any]]
     file: Path | None = None  # In place of the scene's own.
+    filter: str = "tent"  # Peers have a box alone.
 
     @property
     def size(self) -> Size:
@@ -35,7 +36,8 @@ class Batch:
 
     @property
     def name(self) -> str:
-        return f"{self.scene.name}-{self.kind}-{len(self.views)}-{self.size[0]}x{self.size[1]}"
+        size = f"{self.size[0]}x{self.size[1]}"
+        return f"{self.scene.name}-{self.kind}-{len(self.views)}-{size}-{self.filter}"
 
     @property
     def sampled(self) -> list[int]:
@@ -53,7 +55,8 @@ class Batch:
     def flags(self, frames: range | None = None) -> tuple[object, ...]:
         file = self.options.folder / f"{self.name}.json"
         file.write_text(json.dumps(self.views))
-        return ("--views", file, *(("--frames", f"{frames[0]}-{frames[-1]}") if frames else ()))
+        chosen = ("--frames", f"{frames[0]}-{frames[-1]}", "--filter", self.filter) if frames else ()
+        return ("--views", file, *chosen)
 
     def subject(self, frame: int) -> Subject:
         label = f"{self.name.removeprefix(self.scene.name)}-{frame}"
@@ -74,7 +77,7 @@ class Batch:
     ) -> tuple[Seconds, dict[str, Any]]:
         (self.options.folder / "frames").mkdir(exist_ok=True)
         flags += ("--size", f"{self.size[0]}x{self.size[1]}", "-o", self.output(extension))
-        return service.call("render", *self.flags(frames), *flags)
+        return service.call("render", *self.flags(frames or range(len(self.views))), *flags)
 
     def picture(self, service: Service, frame: int) -> tuple[Seconds, Picture]:
         return service.render(self.size, *self.flags(self.run_from(frame, 1)))
@@ -89,10 +92,10 @@ class Batch:
         return [self.references(frame).error(picture) for frame, picture in pairs]
 
 
-def shared_batch(scene: Scene, options: Options, kind: str) -> Batch:
+def shared_batch(scene: Scene, options: Options, kind: str, filter: str = "tent") -> Batch:
     """`kind` is "walk" or "scattered"."""
     views = json.loads(scene.views(kind).read_text())
-    return Batch(scene, options, kind, views[: options.most_views])
+    return Batch(scene, options, kind, views[: options.most_views], filter=filter)
 
 
 @dataclass(frozen=True)
@@ -108,9 +111,9 @@ class Cost:
 def our_cost(batch: Batch) -> Cost:
     def run() -> Cost:
         with batch.serve() as ours:
-            whole, peak = batch.save(ours, "--filter", "box")[0], ours.peak_memory()
+            whole, peak = batch.save(ours)[0], ours.peak_memory()
             again = batch.run_from(batch.sampled[0], FURTHER_FRAMES)
-            further = batch.save(ours, "--filter", "box", frames=again)[0].cpu / len(again)
+            further = batch.save(ours, frames=again)[0].cpu / len(again)
             pictures = [batch.picture(ours, frame)[1] for frame in batch.sampled]
         return Cost(whole.cpu, further, pictures, peak)
 

@@ -10,6 +10,7 @@ from scenes import ALL, LARGE, ROOT, choose
 # Each part's module and function, and what it measures.
 BATCH_PARTS = {
     "walk": ("batch_release.walk", "the walk and a further frame against the release"),
+    "walk-box": ("batch_release.box_walk", "the same with the box filter"),
     "scattered": ("batch_release.scattered", "100 unrelated views against the release"),
     "cold": ("batch_release.cold", "one cold picture against the release"),
     "turntable": ("batch_release.turntable", "a lone object against the release"),

@@ -11,7 +11,7 @@ splatlight_test(core_test
 # The default picture, denoiser and all.
 splatlight_test(default_picture_test
   SOURCES hard_rooms_test.cc kept_light_test.cc lost_light_test.cc picture_edges_test.cc
-  LIBRARIES core_stage)
+  LIBRARIES core_stage hwy::hwy)
 
 # These know core only by scene descriptions and the pictures that come of them.
 splatlight_test(pictures_test

@@ -1,4 +1,5 @@
 // Pictures of a walk, made from the light of its key views.
+#include <hwy/targets.h>
 #include <tbb/global_control.h>
 
 #include <map>
@@ -97,6 +98,19 @@ TEST_F(KeptLight, LeavesSharpReflectionsWhereTheyBelong) {
   expect_true_to_exact(stage);
 }
 
+TEST_F(KeptLight, ShowsNoGrainThroughGlass) {
+  Stage stage{.sky = {.pixels = {Rgb(1)}}};
+  stage.quad({-9, 0, 9}, {18, 0, 0}, {0, 0, -18}, diffuse(0.5F));
+  for (const float z : {0.F, 0.1F, 0.2F, 0.3F})
+    stage.quad({-0.5F, 0.1F, z}, {1, 0, 0}, {0, 1.4F, 0}, glass(false));
+  Walk walk(stage);
+  const Picture pane = walk.take(walk.views[kFrames / 2]).picture.crop({52, 44, 16, 12});
+  const float mean = mean_radiance(pane);
+  float variance = 0;
+  for (const Vec4 pixel : pane.rgba) variance += square(pixel.x - mean) / float(pane.rgba.size());
+  EXPECT_LT(std::sqrt(variance), 0.025F * mean);
+}
+
 TEST_F(KeptLight, CountsSunlightOnce) {
   for (const int suns : {1, 2}) {
     Stage stage{.sky = {.pixels = {Rgb(0.2F)}}};
@@ -143,6 +157,22 @@ TEST_F(KeptLight, APictureIsTheSameInAnyOrderRegionAndThreadCount) {
     RenderSettings settings = kSettings;
     settings.region = Rect{int(corner.x), int(corner.y), 10, 10};
     EXPECT_EQ(walk.take(walk.views[8], settings).picture.rgba, whole.crop(*settings.region).rgba);
+  }
+}
+
+TEST_F(KeptLight, GivesTheSameBitsAtEveryWidth) {
+  const Scene first = furnished_room().build();
+  const std::vector<Camera> views = sideways(kFrames);
+  const auto set = simplify(first, views, {.rays = 10'000}).set;
+  const std::array keys{WeightedLight{
+      keep_light(first, *set, KeyViews(first, views, kSettings)[0], Quality::kDraft, 0), 1}};
+  const Picture widest = render_kept(first, *set, keys, views[8], kSettings).picture;
+  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    const Scene scene = furnished_room().build();
+    hwy::SetSupportedTargetsForTest(0);
+    EXPECT_TRUE(render_kept(scene, *set, keys, views[8], kSettings).picture.rgba == widest.rgba)
+        << hwy::TargetName(target);
   }
 }
 

@@ -104,7 +104,7 @@ Scene house(int rooms) {
     const float x = 4.F * float(room);
     if (room > 0) stage.box({x, 0, 0.9F}, {x + 0.1F, 2.6F, 4}, diffuse(0.6F));
     stage.box({x + 1.5F, 0.7F, 2}, {x + 2.5F, 0.75F, 3}, diffuse(0.3F));
-    stage.quad({x + 1.8F, 2.59F, 1.8F}, {0.4F, 0, 0}, {0, 0, 0.4F},
+    stage.quad({x + 1.8F, 2.3F, 1.8F}, {0.4F, 0, 0}, {0, 0, 0.4F},
                lamp(10.F * float(1 + room % 3)));
   }
   return stage.build();

@@ -37,10 +37,13 @@ void count_layer(const RTCFilterFunctionNArguments* args) {
 
 /// The ray and the normal are both in the mesh's own coordinates.
 void reject_backs(const RTCFilterFunctionNArguments* args) {
-  for (unsigned lane = 0; lane < args->N; ++lane) {
-    const RTCRay ray = rtcGetRayFromRayN(args->ray, args->N, lane);
-    const RTCHit hit = rtcGetHitFromHitN(args->hit, args->N, lane);
-    if (dot(normal_of(hit), {ray.dir_x, ray.dir_y, ray.dir_z}) >= 0) args->valid[lane] = 0;
+  const unsigned lanes = args->N;
+  for (unsigned lane = 0; lane < lanes; ++lane) {
+    const float facing =
+        RTCHitN_Ng_x(args->hit, lanes, lane) * RTCRayN_dir_x(args->ray, lanes, lane) +
+        RTCHitN_Ng_y(args->hit, lanes, lane) * RTCRayN_dir_y(args->ray, lanes, lane) +
+        RTCHitN_Ng_z(args->hit, lanes, lane) * RTCRayN_dir_z(args->ray, lanes, lane);
+    if (facing >= 0) args->valid[lane] = 0;
   }
 }
 
@@ -111,25 +114,21 @@ class EmbreeTracer final : public Tracer {
 
   [[nodiscard]] Hit intersect(const Segment& segment) const override {
     const RTCRayHit found = nearest(to_embree(segment), nullptr);
-    return prefer_front(segment.ray, found.hit, found.ray.tfar);
+    const Hit hit = to_hit(found.hit, found.ray.tfar);
+    const float doubt = doubt_about(segment.ray, hit, normal_of(found.hit));
+    if (doubt == 0) return hit;
+    RTCRay around = to_embree({segment.ray, hit.t + doubt});
+    around.tnear = larger(hit.t - doubt, 0);
+    const RTCRayHit front = nearest(around, reject_backs);
+    return front.hit.geomID == kNone ? hit : to_hit(front.hit, front.ray.tfar);
   }
 
   [[gnu::flatten]] void intersect(Columns<Segment> segments, Columns<Hit> hits,
                                   Coherent coherent) const override {
     if (coherent == Coherent::kNo) {
       for (size_t i = 0; i < segments.size; ++i) hits.set(i, intersect(segments[i]));
-      return;
-    }
-    for (size_t first = 0; first < segments.size; first += kPacket) {
-      Packet packet(segments, first);
-      embree::intersect(scene_.get(), packet.on.data(), &packet.rays,
-                        embree::Options(/*coherent=*/true));
-      auto* found = reinterpret_cast<RTCHitN*>(&packet.rays.hit);
-      for (unsigned i = 0; i < packet.count; ++i) {
-        hits.set(first + i,
-                 prefer_front(segments[first + i].ray, rtcGetHitFromHitN(found, kPacket, i),
-                              packet.rays.ray.tfar[i]));
-      }
+    } else {
+      for (size_t i = 0; i < segments.size; i += kPacket) intersect_packet(segments, hits, i);
     }
   }
 
@@ -159,22 +158,42 @@ class EmbreeTracer final : public Tracer {
     return found;
   }
 
-  /// Of faces that coincide, the one that is turned to the ray wins.
-  [[nodiscard]] Hit prefer_front(const Ray& ray, const RTCHit& found, float t) const {
-    const Hit hit = to_hit(found, t);
-    if (!hit.found()) return hit;
+  void intersect_packet(Columns<Segment> segments, Columns<Hit> hits, size_t first) const {
+    Packet packet(segments, first);
+    RTCRay8& rays = packet.rays.ray;
+    const auto found_by = [&](unsigned lane) {
+      return rtcGetHitFromHitN(reinterpret_cast<RTCHitN*>(&packet.rays.hit), kPacket, lane);
+    };
+    embree::intersect(scene_.get(), packet.on.data(), &packet.rays,
+                      embree::Options(/*coherent=*/true));
+    for (unsigned i = 0; i < packet.count; ++i) {
+      const RTCHit found = found_by(i);
+      const Hit hit = to_hit(found, rays.tfar[i]);
+      hits.set(first + i, hit);
+      const float doubt = doubt_about(segments[first + i].ray, hit, normal_of(found));
+      packet.on[i] = doubt == 0 ? 0 : -1;
+      rays.tnear[i] = larger(hit.t - doubt, 0);
+      rays.tfar[i] = hit.t + doubt;
+      packet.rays.hit.geomID[i] = packet.rays.hit.instID[0][i] = kNone;
+    }
+    if (packet.on == std::array<int, kPacket>{}) return;
+    embree::intersect(scene_.get(), packet.on.data(), &packet.rays,
+                      embree::Options(/*coherent=*/true, reject_backs));
+    for (unsigned i = 0; i < packet.count; ++i) {
+      if (found_by(i).geomID != kNone) hits.set(first + i, to_hit(found_by(i), rays.tfar[i]));
+    }
+  }
+
+  /// Of faces that coincide, the one that is turned to the ray wins. So a ray that has met a back
+  /// looks for a front within this distance of it; any other gets 0.
+  [[nodiscard]] float doubt_about(const Ray& ray, const Hit& hit, Vec3 normal) const {
+    if (!hit.found()) return 0;
     const PlacedMesh& mesh = geometry_.meshes.items[hit.mesh];
     __builtin_prefetch(&geometry_.triangles.items[mesh.first_triangle + hit.triangle]);
-    const Vec3 normal = mesh.transform == 0
-                            ? normal_of(found)
-                            : geometry_.transforms.items[mesh.transform].normals * normal_of(found);
-    if (dot(normal, ray.direction) < 0) return hit;
+    if (mesh.transform != 0) normal = geometry_.transforms.items[mesh.transform].normals * normal;
+    if (dot(normal, ray.direction) < 0) return 0;
     const float cosine = dot(unit_or(normal, ray.direction), ray.direction);
-    const float doubt = 2e-6F * (max_of(abs(ray.origin)) + t) / larger(cosine, 0.02F);
-    RTCRay around = to_embree({ray, t + doubt});
-    around.tnear = larger(t - doubt, 0);
-    const RTCRayHit front = nearest(around, reject_backs);
-    return front.hit.geomID == kNone ? hit : to_hit(front.hit, front.ray.tfar);
+    return 2e-6F * (max_of(abs(ray.origin)) + hit.t) / larger(cosine, 0.02F);
   }
 
   [[nodiscard]] embree::Scene make_scene() const {

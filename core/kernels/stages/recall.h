@@ -7,9 +7,6 @@
 
 namespace splatlight {
 
-/// Deeper in glass or between mirrors, to follow every lobe would take too many rays.
-inline constexpr uint32_t kSplitSteps = 2;
-
 /// The share of a vertex's gloss that is taken from key views, which saw it from elsewhere.
 template <class Real>
 Real gloss_trust(const Vertex<Real>& at, const Recalled<Real>& kept, float pixel_angle) {
@@ -36,16 +33,17 @@ void trace_lobe(const Vertex<Real>& at, ShadingPointOf<Real> point, Lobe lobe, R
   if (!any(wanted)) return;
   PathOf<Real>& path = point.path;
   const Vector3<Real> albedo = path.throughput * at.bsdf.albedo(lobe) * share;
-  const Mask<Real> noisy = Mask<Real>(lobe == Lobe::kDiffuse) || !at.bsdf.facets(lobe).is_smooth();
-  path.sample = path.sample + select(noisy, kept.noisy_samples, 0U);
+  const Mask<Real> rough = Mask<Real>(lobe == Lobe::kDiffuse) || !at.bsdf.facets(lobe).is_smooth();
+  const Mask<Real> clear = !rough && path.steps < kClearSteps;
+  const Real chance =
+      smaller(larger(max_of(albedo), 1e-4F) / select(clear, kFaintReflection, kFaintLobe), 1.F);
+  const Mask<Real> turns_noisy = (rough || chance < 1) && path.sample < kept.noisy_samples;
+  path.sample = path.sample + select(turns_noisy, kept.noisy_samples, 0U);
   queues.features.append<Real>(
       {path.sample, source::kSurface, albedo, at.shading.normal * mean_of(albedo)},
-      wanted && noisy);
+      wanted && turns_noisy);
 
   path.sampler.seed = mix_bits(path.sampler.seed, uint32_t(lobe));
-  const Real chance = smaller(
-      larger(max_of(albedo), 1e-4F) * select(noisy, 1 / kFaintRoughLobe, 1 / kFaintSmoothLobe),
-      1.F);
   path.throughput *= share / chance;
   path.flags = path.flags | path_flag::only(lobe) | (kept.omits_suns ? path_flag::kOmitsSuns : 0);
   const Real u = path.sampler.get(path.dimension(Path::kAlphaAndRoulette)).x;
@@ -65,9 +63,7 @@ void recall(const SceneView& scene, const KeptLightView& kept, Queues& queues) {
 
     const Vertex<Real> at(scene, unguided, point);
     const Recalled<Real> light = kept.at(point.surface, path.segment.ray.direction, narrow);
-    const Mask<Real> deep = !(path.steps < kSplitSteps) && at.bsdf.chance(Lobe::kDiffuse) == 0 &&
-                            at.shading.is_smooth();
-    const Mask<Real> sharp = live && path.spread == 0 && !deep;
+    const Mask<Real> sharp = live && path.spread == 0;
     // A blurred reflection of a matte surface takes all its light, or none.
     const Mask<Real> recalls = sharp || (light.diffuse.weight > 0 && at.shading.is_matte());
     queues.next_points.append<Real>(point, live && !recalls);

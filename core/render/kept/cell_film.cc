@@ -15,10 +15,17 @@ constexpr float kBrightestTraced = 4;
 
 CellFilm::CellFilm(const Rect& tile, Filter filter, float exposure)
     : tile_(tile),
-      grid_{tile.x, tile.y, tile.width + 1, tile.height + 1},
-      filter_(filter),
+      reach_(filter == Filter::kTent ? 1 : 0),
+      grid_{tile.x, tile.y, tile.width + reach_, tile.height + reach_},
       exposure_(exposure),
       cells_(grid_.area()) {}
+
+Sensor CellFilm::sensor(const Frame& frame) {
+  Sensor cells = frame.sensor(Jitter::kBox, 0);
+  const float pixel = frame.lens.film_size.y / float(frame.settings.height);
+  if (frame.settings.filter == Filter::kTent) cells.lens.film_centre += Vec2(-pixel, pixel) / 2.F;
+  return cells;
+}
 
 void CellFilm::expose(const SampleBatch& batch) {
   for (size_t i = 0; i < batch.pixels.size; ++i) {
@@ -26,7 +33,7 @@ void CellFilm::expose(const SampleBatch& batch) {
     const FilmPixel& traced = batch.set_apart(i);
     if (kept.samples == 0) continue;
     Cell& cell = cells_[grid_.index(int(batch.pixels[i].x), int(batch.pixels[i].y))];
-    const Vec2 to = filter_ == Filter::kTent ? batch.places[i] : floor(batch.places[i] + 0.5F);
+    const Vec2 to = batch.places[i] * float(reach_);
     const Vec4 weights =
         Vec4(1 - to.x, to.x, 1 - to.x, to.x) * Vec4(1 - to.y, 1 - to.y, to.y, to.y);
     const Vec4 rgba(kept.light, 1 - kept.missed);
@@ -63,7 +70,7 @@ float CellFilm::variance(size_t cell) const {
 void CellFilm::develop(Picture& picture, std::span<TracedLight> traced) const {
   tile_.for_each([&](int x, int y) {
     const auto cell_at = [&](int corner) -> const Cell& {
-      return cells_[grid_.index(x + 1 - corner % 2, y + 1 - corner / 2)];
+      return cells_[grid_.index(x + reach_ * (1 - corner % 2), y + reach_ * (1 - corner / 2))];
     };
     Vec4 kept(0);
     float weight = 0;

@@ -3,17 +3,20 @@
 
 #include "core/render/kept/traced_light.h"
 #include "core/render/pixel_sampler.h"
-#include "core/render/render.h"
+#include "core/render/tile.h"
 
 namespace splatlight {
 
-/// A *cell* is the square between four pixels' centres, numbered as the pixel to its lower right.
-/// Each of its samples counts for all four, by the filter, which is worth about twice as many
-/// samples of their own.
+/// With the tent filter, a *cell* is the square between four pixels' centres, numbered as the pixel
+/// to its lower right. Each of its samples counts for all four, which is worth about twice as many
+/// samples of their own. With the box filter, a cell is a pixel.
 class CellFilm {
  public:
   /// `exposure` brings the picture to a usual brightness.
   CellFilm(const Rect& tile, Filter filter, float exposure);
+
+  /// The one whose pixels are cells.
+  static Sensor sensor(const Frame& frame);
 
   [[nodiscard]] const Rect& cells() const { return grid_; }
   /// Its pixels are cells, and the samples that it sets apart are the traced light.
@@ -41,8 +44,9 @@ class CellFilm {
     uint32_t traced = kNone;  ///< In `traced_`: most cells trace nothing.
   };
 
-  Rect tile_, grid_;
-  Filter filter_;
+  Rect tile_;
+  int reach_;  ///< Of the cells, beyond the tile.
+  Rect grid_;
   float exposure_;
   std::vector<Cell> cells_;
   std::vector<std::array<TracedLight, 4>> traced_;

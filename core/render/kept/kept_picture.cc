@@ -110,11 +110,10 @@ Rendered render_kept(const Scene& scene, const SplatSet& splats,
   for (const auto& [light, weight] : keys) lights.push_back({light->view, weight});
   const float pixel = frame.lens.film_size.y / float(settings.height);
   const KeptLightView kept{lights, pixel, !keeps_sunlight(scene), SampleBatch::kApart};
-  Sensor cells = frame.sensor(Jitter::kBox, 0);
-  cells.lens.film_centre += Vec2(-pixel, pixel) / 2.F;
+  const Sensor cells = CellFilm::sensor(frame);
   Effort effort = effort_for(settings.quality);
-  // In a box, each quarter of a cell is another pixel's, and needs a sample.
-  if (settings.filter == Filter::kBox) effort.least_samples = std::max(effort.least_samples, 4);
+  // A box's pixels share no samples.
+  if (settings.filter == Filter::kBox) effort.error /= 3;
 
   const Rect area = area_of(settings);
   const std::vector<Rect> tiles = area.squares(kTile);
