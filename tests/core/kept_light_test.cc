@@ -58,12 +58,12 @@ class Walk {
     return render_kept(scene_, *set_, lights, camera, settings);
   }
 
-  [[nodiscard]] Picture truth(const Camera& camera) const {
+  [[nodiscard]] Picture truth(const Camera& camera, Mode mode = Mode::kExact) const {
     RenderSettings settings = kSettings;
-    settings.mode = Mode::kExact;
+    settings.mode = mode;
     settings.samples = 128;
     settings.denoise = false;
-    return render(scene_, nullptr, camera, settings).picture;
+    return render(scene_, set_.get(), camera, settings).picture;
   }
 
   std::vector<Camera> views = sideways(kFrames);
@@ -109,6 +109,22 @@ TEST_F(KeptLight, ShowsNoGrainThroughGlass) {
   float variance = 0;
   for (const Vec4 pixel : pane.rgba) variance += square(pixel.x - mean) / float(pane.rgba.size());
   EXPECT_LT(std::sqrt(variance), 0.025F * mean);
+}
+
+TEST_F(KeptLight, KeepsTheLightOfASmallBrightPatch) {
+  Stage stage;
+  stage.box({-2, 0, -2}, {2, 2.5F, 3}, diffuse(0.6F));
+  stage.model.lights.push_back({.type = PunctualLight::Type::kSpot,
+                                .intensity = Rgb(3000),
+                                .position = {1, 2, 2.8},
+                                .direction = {0, -1, 0},
+                                .inner_cone = 0.1F,
+                                .outer_cone = 0.12F});
+  Walk walk(stage);
+  const Camera& view = walk.views[8];
+  // On the same splats, whose own chance error is larger here.
+  const float truth = mean_radiance(walk.truth(view, Mode::kSplats));
+  EXPECT_NEAR(mean_radiance(walk.take(view).picture), truth, 0.03F * truth);
 }
 
 TEST_F(KeptLight, CountsSunlightOnce) {
@@ -224,6 +240,9 @@ TEST(KeyViews, ServeAnotherCameraOnlyIfTheyHoldWhatItSees) {
   Camera camera = sideways(kFrames)[8];
   camera.position.z -= 0.02;
   EXPECT_FALSE(keys.serving(camera).empty());
+  Camera blurred = camera;
+  blurred.aperture_radius = 0.02F;
+  EXPECT_TRUE(keys.serving(blurred).empty());
   camera.target.y += 0.4;
   EXPECT_TRUE(keys.serving(camera).empty());
 }

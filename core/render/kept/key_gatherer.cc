@@ -23,7 +23,7 @@ KeyGatherer::KeyGatherer(const Frame& frame, KeyLight& key, Lobe lobe, const Rec
       sampler_(frame.scene, frame.path_options(), *this, control,
                [this](const SampleBatch& batch) { expose(batch); }) {}
 
-Counters KeyGatherer::gather(float usual_samples, Levels& levels) {
+std::vector<KeyGatherer::Block> KeyGatherer::begin() {
   using namespace path_flag;
   Sensor sensor =
       frame_.sensor(Jitter::kCentre, only(lobe_) | kKeepsLight | kSeeksFeatures |
@@ -35,16 +35,38 @@ Counters KeyGatherer::gather(float usual_samples, Levels& levels) {
   sampler_.aim(sensor);
 
   std::vector<Block> blocks;
-  for (const Rect& rect : film_.rect().squares(kBlock)) sample(blocks.emplace_back(Block{rect}), 2);
+  for (const Rect& rect : film_.rect().squares(kBlock)) {
+    for (const int parity : {0, 1}) sample(blocks.emplace_back(Block{rect, parity}), 2);
+  }
   sampler_.flush();
+  return blocks;
+}
+
+float KeyGatherer::try_noise() {
+  const std::vector<Block> blocks = begin();
+  Means mean;
+  for (const Block& block : blocks) {
+    const Means part = means_beside(block);
+    mean.light += part.light / float(blocks.size());
+    mean.variance += part.variance / float(blocks.size());
+  }
+  return mean.variance / (square(mean.light) + square(kDarkLevel / key_.exposure));
+}
+
+Counters KeyGatherer::gather(float usual_samples, float least_need, Levels& levels) {
+  std::vector<Block> blocks = begin();
   const Levels before = levels;
+  Levels needs{};
   // Two samples miss rare light, so the need is judged again on the way.
   for (const float share : {0.4F, 1.F}) {
-    levels = before;
     for (size_t i = 0; i < blocks.size(); ++i) {
-      const float samples = share * usual_samples * need_of(blocks[i].rect, levels[i]);
-      sample(blocks[i], 2 * int(std::lround(samples / 2)));
+      const auto [light, variance, detail] = means_beside(blocks[i]);
+      levels[i] = before[i] + light;
+      const float scale = square(levels[i]) + square(kDarkLevel / key_.exposure);
+      needs[i] = larger(sample_need(variance / scale, detail), least_need);
     }
+    for (size_t i = 0; i < blocks.size(); ++i)
+      sample(blocks[i], 2 * int(std::lround(share * usual_samples * needs[i] / 2)));
     sampler_.flush();
   }
   return sampler_.counters();
@@ -52,12 +74,12 @@ Counters KeyGatherer::gather(float usual_samples, Levels& levels) {
 
 void KeyGatherer::sample(Block& block, int samples) {
   block.rect.for_each([&](int x, int y) {
-    if (has_lobe(texel(x, y))) sampler_.add(x, y, block.samples, samples);
+    if (block.holds(x, y) && has_lobe(texel(x, y))) sampler_.add(x, y, block.samples, samples);
   });
   block.samples = std::max(block.samples, samples);
 }
 
-float KeyGatherer::need_of(const Rect& block, float& level) const {
+KeyGatherer::Means KeyGatherer::means_beside(const Block& block) const {
   const auto normal_at = [&](int x, int y) {
     return texel(x, y).normal / larger(texel(x, y).samples, 1);
   };
@@ -65,20 +87,18 @@ float KeyGatherer::need_of(const Rect& block, float& level) const {
   float variance = 0;
   float detail = 0;
   float count = 1e-6F;
-  block.for_each([&](int x, int y) {
+  block.rect.for_each([&](int x, int y) {
     const FilmPixel sums = texel(x, y);
-    if (!has_lobe(sums)) return;
+    if (block.holds(x, y) || !has_lobe(sums)) return;
     const float mean = mean_of(sums.light) / sums.samples;
     const float spread = squares_[film_.rect().index(x, y)] - sums.samples * square(mean);
     light += mean;
     variance += sums.samples > 1 ? spread / (sums.samples - 1) : square(mean);
-    detail += shape_contrast(normal_at(x, y), normal_at(std::max(x - 1, block.x), y)) +
-              shape_contrast(normal_at(x, y), normal_at(x, std::max(y - 1, block.y)));
+    detail += shape_contrast(normal_at(x, y), normal_at(std::max(x - 1, block.rect.x), y)) +
+              shape_contrast(normal_at(x, y), normal_at(x, std::max(y - 1, block.rect.y)));
     ++count;
   });
-  level += light / count;
-  return sample_need(variance / count / (square(level) + square(kDarkLevel / key_.exposure)),
-                     detail / count);
+  return {light / count, variance / count, detail / count};
 }
 
 /// The ray through a texel's centre chooses its surface. Samples on others are left out.

@@ -1,6 +1,7 @@
 #include "core/render/kept/key_light.h"
 
 #include "core/base/parallel.h"
+#include "core/math/quantile.h"
 #include "core/render/denoiser.h"
 #include "core/render/kept/effort.h"
 #include "core/render/kept/key_gatherer.h"
@@ -22,7 +23,8 @@ class KeyMaker {
         control_(control),
         area_{0, 0, frame.settings.width, frame.settings.height},
         tiles_(area_.squares(KeyGatherer::kTile)),
-        levels_(tiles_.size()) {}
+        levels_(tiles_.size()),
+        least_need_(try_least_need()) {}
 
   void keep(Lobe lobe, uint32_t KeyTexel::*kept) {
     Picture picture = gather(lobe);
@@ -42,6 +44,20 @@ class KeyMaker {
   }
 
  private:
+  /// Where rare paths bring much of the light, most blocks cannot tell so from their own samples.
+  float try_least_need() {
+    constexpr size_t kTrials = 48;
+    constexpr float kNoiseForUsualNeed = 10;
+    constexpr float kMost = 4;
+    const size_t trials = std::min(kTrials, tiles_.size());
+    std::vector<float> noises(trials);
+    for_ranges(trials, 1, control_, {}, [&](size_t i, size_t) {
+      const Rect& tile = tiles_[(2 * i + 1) * tiles_.size() / (2 * trials)];
+      noises[i] = KeyGatherer(frame_, key_, Lobe::kDiffuse, tile, control_).try_noise();
+    });
+    return smaller(quantile(noises, 0.75F) / kNoiseForUsualNeed, kMost);
+  }
+
   /// As the denoiser takes it. Alpha is 0 where a texel lacks the lobe.
   Picture gather(Lobe lobe) {
     Picture picture{.rect = denoiser_input(area_)};
@@ -51,7 +67,8 @@ class KeyMaker {
     CounterSum counters;
     for_ranges(tiles_.size(), 1, control_, "keep", [&](size_t tile, size_t) {
       KeyGatherer gatherer(frame_, key_, lobe, tiles_[tile], control_);
-      counters.add(gatherer.gather(samples_, levels_[tile]));
+      counters.add(
+          gatherer.gather(samples_, lobe == Lobe::kDiffuse ? least_need_ : 0, levels_[tile]));
       tiles_[tile].for_each([&](int x, int y) {
         const FilmPixel sums = gatherer.texel(x, y);
         if (max_of(sums.albedo) == 0) return;
@@ -72,6 +89,7 @@ class KeyMaker {
   Rect area_;
   std::vector<Rect> tiles_;
   std::vector<KeyGatherer::Levels> levels_;
+  float least_need_;
 };
 
 size_t pilot_paths(const KeyView& key, Quality quality) {

@@ -27,16 +27,16 @@ float texels_for(const RenderSettings& settings) {
                 1);
 }
 
-Lens pinhole(Camera camera, const Scene& scene) {
-  camera.aperture_radius = 0;
-  return make_lens(camera, scene.model().origin());
+/// Without the denoiser, what is out of focus would be grainy.
+bool is_pinhole(const Camera& camera) {
+  return camera.projection == Projection::kPerspective && camera.aperture_radius == 0;
 }
 
 /// The distance of the nearer things in view. It is 0 if there are none, or if too many are mirrors
 /// or finer than a texel, as leaves are.
 float keeping_distance(const Scene& scene, const Camera& camera, float texels_high) {
   constexpr uint32_t kRays = 128;
-  const Lens lens = pinhole(camera, scene);
+  const Lens lens = make_lens(camera, scene.model().origin());
   const auto look = [&](Vec2 film) {
     return scene.first_where(lens.ray(film, Vec2(0)), [&](const Surface& surface) {
       return scene.view().material_at(surface).keeps_light();
@@ -63,8 +63,8 @@ float keeping_distance(const Scene& scene, const Camera& camera, float texels_hi
 /// Where the rim of what `camera` sees lies on the key's film, up to half as large again as that.
 BoxOf<Vec2> rim_on_film(const Scene& scene, const Camera& key, const Camera& camera) {
   constexpr int kSteps = 4;
-  const Lens own = pinhole(key, scene);
-  const Lens lens = pinhole(camera, scene);
+  const Lens own = make_lens(key, scene.model().origin());
+  const Lens lens = make_lens(camera, scene.model().origin());
   const Vec2 reach = 0.75F * own.film_size;
   BoxOf<Vec2> film;
   for (int step = 0; step < kSteps; ++step) {
@@ -86,7 +86,6 @@ KeyView view_of(Camera camera, const BoxOf<Vec2>& film, const RenderSettings& se
   const float texels_high = float(settings.height) * texels_for(settings);
   const float texel = 2 * std::tan(camera.fov / 2) / texels_high;
   const glm::ivec2 size(film.size() / texel + 0.02F * texels_high + 4.F);
-  camera.aperture_radius = 0;
   camera.fov = 2 * std::atan(float(size.y) * texel / 2);
   camera.aspect = float(size.x) / float(size.y);
   camera.shift = film.centre() / (float(size.y) * texel);
@@ -128,7 +127,7 @@ KeyViews::KeyViews(const Scene& scene, std::span<const Camera> viewpoints,
   std::vector<View> views;
   for (Camera camera : viewpoints) {
     camera.aspect = float(settings.width) / float(settings.height);
-    if (camera.projection == Projection::kPerspective) views.push_back({camera, Pose(camera)});
+    if (is_pinhole(camera)) views.push_back({camera, Pose(camera)});
   }
   if (views.size() < kLeastViews) return;
 
@@ -164,7 +163,7 @@ KeyViews::KeyViews(const Scene& scene, std::span<const Camera> viewpoints,
 }
 
 std::vector<KeyWeight> KeyViews::serving(const Camera& camera) const {
-  if (camera.projection != Projection::kPerspective) return {};
+  if (!is_pinhole(camera)) return {};
   const Pose pose(camera);
   std::vector<KeyWeight> weights;
   for (size_t i = 0; i < keys_.size(); ++i) {

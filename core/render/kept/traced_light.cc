@@ -12,12 +12,13 @@ static_assert((1 << kLevels) + kLevels <= kTracedLightReach);
 /// Pixels count a quarter for each other if the square of their normals' difference is this.
 constexpr float kUnlikeNormals = 0.05F;
 /// Detail is kept as far as its energy exceeds so many times that of the noise.
-constexpr float kSignificance = 2;
+constexpr float kSignificance = 3;
 
 /// Weighted sums of the pixels around one.
 struct Blurred {
   Rgb light{0}, albedo{0};
   float variance = 0;  ///< Of the light's brightness.
+  float squares = 0;   ///< What that would be, were the variance of each sample's radiance 1.
 
   [[nodiscard]] Rgb radiance() const { return light / larger(albedo, Rgb(1e-20F)); }
 };
@@ -58,7 +59,8 @@ void add_filtered(const std::vector<TracedLight>& traced, Picture& picture,
     sparse.pixels.push_back(i);
     sparse.normals.push_back(sums.normal / mean_of(sums.albedo));
     const float even = sums.albedo_squared * square(mean_of(sums.light) / mean_of(sums.albedo));
-    levels[0].push_back({sums.light, sums.albedo, larger(sums.light_squared - even, 0.1F * even)});
+    levels[0].push_back({sums.light, sums.albedo, larger(sums.light_squared - even, 0.1F * even),
+                         sums.albedo_squared});
   }
   const size_t count = sparse.pixels.size();
   const auto each = [&](auto body) {
@@ -76,6 +78,7 @@ void add_filtered(const std::vector<TracedLight>& traced, Picture& picture,
         sum.albedo += part.albedo * weight;
         // Neighbours share samples.
         sum.variance += part.variance * weight * (2 * weight);
+        sum.squares += part.squares * weight * (2 * weight);
       });
       levels[level + 1][i] = sum;
     });
@@ -86,7 +89,9 @@ void add_filtered(const std::vector<TracedLight>& traced, Picture& picture,
   for (size_t level = kLevels; level-- > 0;) {
     each([&](size_t i) {
       const Blurred& own = levels[level][i];
-      evidence[i] = {square(mean_of(own.light - radiance[i] * own.albedo)), own.variance};
+      // A few dark samples show no variance of their own, so one more is supposed.
+      const float doubt = square(own.squares * mean_of(radiance[i]) / mean_of(own.albedo));
+      evidence[i] = {square(mean_of(own.light - radiance[i] * own.albedo)), own.variance + doubt};
     });
     each([&](size_t i) {
       Vec2 sum(1e-30F, 0);

@@ -26,7 +26,7 @@ struct TracedLight {
 /// A pixel's filtered light depends on those within so many of it alone.
 inline constexpr int kTracedLightReach = 20;
 /// The most memory that a pixel takes, its TracedLight included.
-inline constexpr size_t kTracedLightBytes = 240;
+inline constexpr size_t kTracedLightBytes = 260;
 
 /// Adds the light to the picture, over whose pixels it lies, with no more detail than stands out
 /// from its noise. It is filtered over its albedo, so edges and textures stay as they are.
