@@ -61,7 +61,9 @@ def scattered(scenes: list[Scene], options: Options) -> str:
         batch = shared_batch(scene, options, "scattered", "box")
         return against_release(batch, partial(scaled_cost, programs=BIN))
 
-    return for_each_scene(scenes, measure) + "\nThese views keep no light, so both are **scaled**.\n"
+    return (
+        for_each_scene(scenes, measure) + "\nThese views keep no light, so both are **scaled**.\n"
+    )
 
 
 def large_walk(scenes: list[Scene], options: Options) -> str:

@@ -55,7 +55,9 @@ class Batch:
     def flags(self, frames: range | None = None) -> tuple[object, ...]:
         file = self.options.folder / f"{self.name}.json"
         file.write_text(json.dumps(self.views))
-        chosen = ("--frames", f"{frames[0]}-{frames[-1]}", "--filter", self.filter) if frames else ()
+        chosen = (
+            ("--frames", f"{frames[0]}-{frames[-1]}", "--filter", self.filter) if frames else ()
+        )
         return ("--views", file, *chosen)
 
     def subject(self, frame: int) -> Subject:
