@@ -27,7 +27,7 @@ USUAL_PARTS = {
     "twins": ("twins.run", "the same against Mitsuba 3, on the diffuse twins"),
     "spheres": ("spheres.run", "metal and glass against Mitsuba 3"),
     "fidelity": ("fidelity.run", "consistency, energy error and bias, and default-picture"),
-    "scaling": ("scaling.run", "threads, large inputs, batches, flicker and open scenes"),
+    "scaling": ("scaling.run", "threads, large inputs and open scenes"),
 } | BATCH_PARTS
 PARTS = USUAL_PARTS | {
     "default-picture": ("default_picture.run", "the denoised picture against exact mode"),

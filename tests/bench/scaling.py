@@ -1,6 +1,5 @@
-"""Threads, large inputs, batches, flicker and open scenes."""
+"""Threads, large inputs and open scenes."""
 
-import json
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 from generated import write_ball_scene
-from measure import read_exr, variance
 from options import Options
 from report import table
 from scenes import Scene
@@ -50,62 +48,6 @@ def first_tile(scene: Scene, folder: Path) -> Figures:
         whole = ours.render(scene.size(8), "--display", f"127.0.0.1:{viewer.getsockname()[1]}")[0]
         return {
             "First tile, % of a standard 1280x720": 100 * (arrived.result() - start) / whole.wall
-        }
-
-
-def write_walk(camera: dict[str, list[float]], views: int, length: float, file: Path) -> Path:
-    position, target = np.array(camera["position"]), np.array(camera["target"])
-    steps = np.outer(
-        np.linspace(0, length, views), (target - position) / np.linalg.norm(target - position)
-    )
-    file.write_text(
-        json.dumps([{"position": list(position + s), "target": list(target + s)} for s in steps])
-    )
-    return file
-
-
-def batches(scene: Scene, folder: Path) -> Figures:
-    pattern = folder / "frame_%03d.exr"
-    with serve(scene, folder) as ours:
-        camera = ours.call("inspect")[1]["cameras"][0]
-
-        def walk(views: int, length: float, times: int, *flags: object) -> float:
-            file = write_walk(camera, views, length, folder / "views.json")
-            ours.call("simplify", "--views", file)
-            size = "x".join(map(str, scene.size(times)))
-            flags += ("--views", file, "-o", pattern, "--size", size)
-            return ours.call("render", *flags)[0].wall
-
-        def flicker(*flags: object) -> float:
-            """The camera creeps, so that a pixel keeps its surface; the seeds differ, so that
-            noise counts as it would on a surface that moves across pixels."""
-            frames = []
-            for seed in (0, 1):
-                walk(
-                    30,
-                    0.003,
-                    1,
-                    "--no-denoise",
-                    "--seed",
-                    seed,
-                    "--frames",
-                    ",".join(map(str, range(seed, 30, 2))),
-                    *flags,
-                )
-                frames += [read_exr(Path(str(pattern) % i)) for i in range(seed, 30, 2)]
-            mean = np.mean(frames, 0)
-            return float(
-                np.mean(
-                    [variance(a, b, mean) for a, b in zip(frames[:15], frames[15:], strict=True)]
-                )
-            )
-
-        return {
-            "Views an hour, 100 drafts at 640x360": 100
-            * 3600
-            / walk(100, 1, 4, "--quality", "draft"),
-            "Flicker of exact over splats, equal time": flicker("--time", 0.1, "--mode", "exact")
-            / flicker("--time", 0.1),
         }
 
 
@@ -153,7 +95,7 @@ def large_input(scene: Scene, folder: Path, triangles: int, lights: int) -> Figu
 def run(scenes: list[Scene], options: Options) -> str:
     scene, folder = scenes[len(scenes) // 2], options.folder
     figures: Figures = {}
-    for part in (threads, first_tile, batches, service_costs, open_scene):
+    for part in (threads, first_tile, service_costs, open_scene):
         figures |= part(scene, folder)
     sizes = [(150_000, 10), (1_500_000, 10), (15_000_000, 10), (150_000, 1000), (150_000, 10_000)]
     large = {f"{t:,} triangles, {n:,} lights": large_input(scene, folder, t, n) for t, n in sizes}

@@ -230,6 +230,7 @@ TEST(KeyViews, AreMadeOnlyWhereTheyPay) {
   const Scene scene = furnished_room().build();
   EXPECT_EQ(KeyViews(scene, sideways(1), kSettings).size(), 0);
   EXPECT_EQ(KeyViews(scene, sideways(6, 3), kSettings).size(), 0);
+  EXPECT_FALSE(may_keep_light({.width = 7680, .height = 4320}));
   const Scene mirrored = furnished_room(polished(0.9F, 0, 1)).build();
   EXPECT_EQ(KeyViews(mirrored, sideways(kFrames), kSettings).size(), 0);
 }

@@ -18,6 +18,8 @@ constexpr float kServed = 0.6F;
 constexpr float kReach = 0.92F;
 /// Where more of the surfaces in view cannot keep their light, the denoiser does better.
 constexpr float kMostUnkept = 0.25F;
+/// Larger pictures are taken in regions, for each of which a whole key would be too much.
+constexpr double kMostPixels = 9e6;
 
 /// Across a pixel. Large pictures resolve most detail as they are, and more would fill the memory.
 float texels_for(const RenderSettings& settings) {
@@ -97,7 +99,8 @@ KeyView view_of(Camera camera, const BoxOf<Vec2>& film, const RenderSettings& se
 
 bool may_keep_light(const RenderSettings& settings) {
   return settings.mode == Mode::kSplats && settings.denoise && has_denoiser() &&
-         settings.samples == 0 && settings.seconds <= 0;
+         settings.samples == 0 && settings.seconds <= 0 &&
+         double(settings.width) * settings.height <= kMostPixels;
 }
 
 KeyViews::Pose::Pose(const Camera& camera) : position(camera.position) {
