@@ -230,6 +230,14 @@ TEST(KeyViews, AreMadeOnlyWhereTheyPay) {
   const Scene scene = furnished_room().build();
   EXPECT_EQ(KeyViews(scene, sideways(1), kSettings).size(), 0);
   EXPECT_EQ(KeyViews(scene, sideways(6, 3), kSettings).size(), 0);
+  const std::vector<Camera> close = sideways(4, 0.1);
+  EXPECT_EQ(KeyViews(scene, close, kSettings).size(), 1);
+  std::vector<Camera> scattered;
+  for (const Camera& view : close) {
+    scattered.push_back(view);
+    scattered.push_back(look({0, 1, 2}, {std::sin(scattered.size()), 1, 2.5}));
+  }
+  EXPECT_EQ(KeyViews(scene, scattered, kSettings).size(), 0);
   EXPECT_FALSE(may_keep_light({.width = 7680, .height = 4320}));
   const Scene mirrored = furnished_room(polished(0.9F, 0, 1)).build();
   EXPECT_EQ(KeyViews(mirrored, sideways(kFrames), kSettings).size(), 0);

@@ -8,7 +8,8 @@
 namespace splatlight {
 namespace {
 
-/// A key costs about two traced pictures, so it must be the nearest of this many views.
+/// A key costs about two traced pictures, so it must be the nearest of this many views in a row.
+/// Scattered views look past it more, and count about half.
 constexpr size_t kLeastViews = 4;
 /// Views further apart in their list are not compared, which keeps the work linear.
 constexpr size_t kWindow = 2048;
@@ -155,13 +156,16 @@ KeyViews::KeyViews(const Scene& scene, std::span<const Camera> viewpoints,
     if (views[i].gap >= kServed && views[i].gap < 1) make_key(i);
   }
 
+  const Key* before = nullptr;
   for (const View& view : views) {
-    if (view.gap >= kServed) continue;
-    Key& key = keys_[view.key];
-    key.film.add(rim_on_film(scene, key.camera, view.camera));
-    ++key.served;
+    Key* key = view.gap < kServed ? &keys_[view.key] : nullptr;
+    if (key != nullptr) {
+      key->film.add(rim_on_film(scene, key->camera, view.camera));
+      key->worth += key == before ? 2 : 1;
+    }
+    before = key;
   }
-  std::erase_if(keys_, [](const Key& key) { return key.served < kLeastViews; });
+  std::erase_if(keys_, [](const Key& key) { return key.worth < 2 * kLeastViews - 1; });
   for (Key& key : keys_) key.view = view_of(key.camera, key.film, settings);
 }
 

@@ -52,7 +52,7 @@ class KeyViews {
     Pose pose;
     double stride;       ///< How far the camera moves from one key to the next.
     BoxOf<Vec2> film{};  ///< What the views that it serves see, on the camera's own film.
-    size_t served = 0;
+    size_t worth = 0;    ///< 1 for each of those views, and 1 more if it follows another.
     KeyView view{};
 
     /// 1 is as far as neighbouring keys are.
