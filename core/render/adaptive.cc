@@ -42,26 +42,21 @@ void AdaptiveSampler::watch(const Film& film, const Rect& block, int samples) {
   const bool has_half = first_halves_[film.rect().index(block.x, block.y)] >= 0;
   if (samples == kProbeSamples && has_half) needs_[index(block)] = judge(film, block);
   if (samples != kProbeSamples / 2) return;
-  for (int y = block.y; y < block.y + block.height; ++y) {
-    for (int x = block.x; x < block.x + block.width; ++x) {
-      first_halves_[film.rect().index(x, y)] = brightness(film.pixel(x, y));
-    }
-  }
+  block.for_each(
+      [&](int x, int y) { first_halves_[film.rect().index(x, y)] = brightness(film.pixel(x, y)); });
 }
 
 float AdaptiveSampler::judge(const Film& film, const Rect& block) const {
   float noise = 0;
   float detail = 0;
-  for (int y = block.y; y < block.y + block.height; ++y) {
-    for (int x = block.x; x < block.x + block.width; ++x) {
-      const FilmPixel pixel = film.pixel(x, y);
-      const float level = brightness(pixel);
-      const float half = first_halves_[film.rect().index(x, y)];
-      noise += square(level - half) / (square(level) + square(dark_));
-      if (x > block.x) detail += contrast(pixel, film.pixel(x - 1, y));
-      if (y > block.y) detail += contrast(pixel, film.pixel(x, y - 1));
-    }
-  }
+  block.for_each([&](int x, int y) {
+    const FilmPixel pixel = film.pixel(x, y);
+    const float level = brightness(pixel);
+    const float half = first_halves_[film.rect().index(x, y)];
+    noise += square(level - half) / (square(level) + square(dark_));
+    if (x > block.x) detail += contrast(pixel, film.pixel(x - 1, y));
+    if (y > block.y) detail += contrast(pixel, film.pixel(x, y - 1));
+  });
   const auto pixels = float(block.area());
   return sample_need(kProbeSamples * noise / pixels, detail / pixels);
 }

@@ -38,10 +38,7 @@ LightCells::LightCells(const Picture& picture, const Control& control)
     for (size_t i = begin; i < end; ++i) {
       const Rect& cell = cells[i];
       glm::dvec3 sum(0);
-      for (int y = cell.y; y < cell.y + cell.height; ++y) {
-        for (int x = cell.x; x < cell.x + cell.width; ++x)
-          sum += glm::dvec3(picture.rgba[pixels.index(x, y)]);
-      }
+      cell.for_each([&](int x, int y) { sum += glm::dvec3(picture.rgba[pixels.index(x, y)]); });
       means_[i] = sum / double(cell.area());
     }
   });

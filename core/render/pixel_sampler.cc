@@ -61,7 +61,7 @@ void PixelSampler::on_light(const Queue<Contribution>& contributions) {
 
 void PixelSampler::on_features(const Queue<Feature>& features) {
   for (size_t i = 0; i < features.size; ++i) {
-    const auto [sample, from, albedo, normal] = features[i];
+    const auto [sample, albedo, normal] = features[i];
     sums_[sample].albedo += albedo;
     sums_[sample].normal += normal;
     sums_[sample].surfaces += length(normal);

@@ -66,9 +66,7 @@ int expose(const Frame& frame, const RenderPlan& plan, float exposure, Film& fil
 
 int mean_samples(const Film& film, const Rect& region) {
   double sum = 0;
-  for (int y = region.y; y < region.y + region.height; ++y) {
-    for (int x = region.x; x < region.x + region.width; ++x) sum += film.pixel(x, y).samples;
-  }
+  region.for_each([&](int x, int y) { sum += film.pixel(x, y).samples; });
   return int(std::lround(sum / double(region.area())));
 }
 

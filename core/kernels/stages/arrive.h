@@ -25,9 +25,8 @@ void escape(const EnvironmentView& sky, const PathOptions& options, const PathOf
       select(cut_out, Vector3<Real>(path.coverage()), path.throughput * radiance);
   const Uint<Real> from = select(cut_out, source::kCutOut, source::kSky);
   queues.contributions.append<Real>({path.sample, from, light}, escaped);
-  queues.features.append<Real>(
-      {path.sample, from, light / (0.5F + max_of(radiance)), Vector3<Real>(0)},
-      escaped && !cut_out && has(path.flags, path_flag::kSeeksFeatures));
+  queues.features.append<Real>({path.sample, light / (0.5F + max_of(radiance)), Vector3<Real>(0)},
+                               escaped && !cut_out && has(path.flags, path_flag::kSeeksFeatures));
 }
 
 template <class Real>

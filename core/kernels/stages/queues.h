@@ -57,8 +57,8 @@ using Contribution = ContributionOf<float>;
 /// What the denoiser should keep: the first surface that does not show another sharply, or the sky.
 template <class Real>
 struct FeatureOf {
-  Uint<Real> sample, source;
-  Vector3<Real> albedo, normal;
+  Uint<Real> sample;
+  Vector3<Real> albedo, normal;  ///< The sky's normal is 0.
 };
 using Feature = FeatureOf<float>;
 

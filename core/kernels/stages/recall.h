@@ -39,9 +39,8 @@ void trace_lobe(const Vertex<Real>& at, ShadingPointOf<Real> point, Lobe lobe, R
       smaller(larger(max_of(albedo), 1e-4F) / select(clear, kFaintReflection, kFaintLobe), 1.F);
   const Mask<Real> turns_noisy = (rough || chance < 1) && path.sample < kept.noisy_samples;
   path.sample = path.sample + select(turns_noisy, kept.noisy_samples, 0U);
-  queues.features.append<Real>(
-      {path.sample, source::kSurface, albedo, at.shading.normal * mean_of(albedo)},
-      wanted && turns_noisy);
+  queues.features.append<Real>({path.sample, albedo, at.shading.normal * mean_of(albedo)},
+                               wanted && turns_noisy);
 
   path.sampler.seed = mix_bits(path.sampler.seed, uint32_t(lobe));
   path.throughput *= share / chance;

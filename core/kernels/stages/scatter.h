@@ -59,8 +59,7 @@ FeatureOf<Real> features_of(const Vertex<Real>& at) {
         select(kept, select(gloss, at.bsdf.albedo(Lobe::kSpecular), at.bsdf.albedo(Lobe::kDiffuse)),
                color);
   }
-  return {at.path.sample, source::kSurface, at.path.throughput * color,
-          at.shading.normal * at.path.coverage()};
+  return {at.path.sample, at.path.throughput * color, at.shading.normal * at.path.coverage()};
 }
 
 template <class Real>

@@ -31,14 +31,12 @@ class KeyMaker {
     if (std::ranges::none_of(picture.rgba, [](Vec4 texel) { return texel.w > 0; })) return;
     picture.mirror_around(area_);
     denoise(picture, key_.exposure, frame_.settings.quality, control_, Features::kClean);
-    for_ranges(tiles_.size(), 16, control_, {}, [&](size_t begin, size_t end) {
-      for (const Rect& tile : std::span(tiles_).subspan(begin, end - begin)) {
-        tile.for_each([&](int x, int y) {
-          const Vec4 light = picture.rgba[picture.rect.index(x, y)];
-          KeyTexel& texel = key_.texels[area_.index(x, y)];
-          if (light.w > 0)
-            texel.*kept = to_shared_exponent(Rgb(light) * key_.exposure / tone_of(texel));
-        });
+    for_ranges(size_t(area_.height), 1, control_, {}, [&](size_t row, size_t) {
+      for (int x = 0; x < area_.width; ++x) {
+        const Vec4 light = picture.rgba[picture.rect.index(x, int(row))];
+        KeyTexel& texel = key_.texels[area_.index(x, int(row))];
+        if (light.w > 0)
+          texel.*kept = to_shared_exponent(Rgb(light) * key_.exposure / tone_of(texel));
       }
     });
   }
